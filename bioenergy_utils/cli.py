@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ._files import START
-from .course import copy_course, drop_live_widgets, is_student_copy
+from .course import copy_course, drop_live_widgets
 
 _LARGEST_MESSAGE = 500_000_000  # bytes; the form refuses a smaller upload than this in words
 
@@ -32,7 +32,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _copy(folder: Path, solutions: bool) -> None:
-    report = copy_course(folder, solutions=solutions)
+    report = copy_course(folder, None if solutions else "student")
     print(f"Copied {len(report.copied)} files to {folder}.")
     if report.differing:
         print("These differ from the course's and were kept. Delete one to get a fresh copy.")
@@ -81,7 +81,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         elif args.command == "copy":
             _copy(args.folder, solutions=not args.no_solutions)
         else:
-            _copy(args.folder, solutions=not is_student_copy(args.folder))
+            _copy(args.folder, solutions=True)
             given = {name: getattr(args, name) for name in ("port", "ip")}
             _lab(args.folder, [*extra, *(f"--{k}={v}" for k, v in given.items() if v is not None)])
     except (OSError, ValueError) as error:

@@ -1,14 +1,23 @@
 """Checks that run inside a notebook's kernel after its last cell, as a learner would find it."""
 
-import ast
+import inspect
+import io
 import re
+import runpy
 import warnings
+from contextlib import redirect_stdout
+from pathlib import Path
+from unittest.mock import patch
 
+import matplotlib.pyplot as plt
 import nbformat
+from IPython.utils.capture import capture_output
 
 from bioenergy_utils.claims import SUMMARY_TYPE
 from bioenergy_utils.teaching import Exercises, Explorer
-from bioenergy_utils.teaching.exercises import DONE, OPEN, WRONG
+from bioenergy_utils.teaching.exercises import DONE, OPEN, WRONG, judge
+
+exercises_of = runpy.run_path(Path(__file__).with_name("lesson_parts.py"))["exercises_of"]
 
 
 def settings_to_try(explorer):
@@ -115,35 +124,46 @@ def audit_ledger(path, namespace):
         assert page.count(f'id="{anchor}"') == 1, anchor
 
 
-def solutions(path):
-    """Each exercise's name, its check, its solution's code, and that code with a slip in it."""
-    cells = nbformat.read(path, as_version=4).cells
-    for exercise, cell in zip(cells, cells[1:], strict=False):
-        if "solution" in cell.metadata.get("tags", []):
-            check = ast.parse(exercise.source).body[-1]
-            assert ast.unparse(check).startswith("exercises.check("), "a solution follows its check"
-            assert cell.source.startswith("<details>"), "a solution is folded"
-            code = "\n".join(re.findall(r"```python\n(.*?)```", cell.source, re.DOTALL))
-            right, slip = cell.metadata["mistake"]
-            assert right in code, f"{right!r} is not in the solution"
-            yield (
-                check.value.args[0].value,
-                exercise.source,
-                ast.unparse(check),
-                code,
-                code.replace(right, slip),
-            )
+def outcome(exercises, name, code, namespace):
+    """Run an answer as its cell would, and return the outcome and what was printed."""
+    exercises.check(name, ...)
+    with redirect_stdout(io.StringIO()) as printed, capture_output():
+        exec(code, dict(namespace))
+    plt.close("all")
+    return exercises.status[name], printed.getvalue()
+
+
+def refuse_constants(check, answers):
+    """A function that always returns one of the right results must not pass."""
+    for place, answer in enumerate(answers):
+        if not inspect.isfunction(answer):
+            continue
+        results = []
+
+        def record(*args, answer=answer, results=results, **kwargs):
+            results.append(answer(*args, **kwargs))
+            return results[-1]
+
+        def outcome_with(function, place=place):
+            return judge(check, *answers[:place], function, *answers[place + 1 :])[0]
+
+        assert outcome_with(record) == DONE
+        assert len(results) >= 3, f"{check.__name__} tries fewer than three inputs"
+        for result in [results[0], results[-1], 0.0]:
+            constant = outcome_with(lambda *args, result=result, **kwargs: result)
+            assert constant != DONE, f"a constant passes {check.__name__}"
 
 
 def audit_exercises(path, namespace):
-    exercises, solved = namespace.get("exercises"), []
-    for name, cell, check, right, wrong in solutions(path):
-        assert exercises.status[name] == OPEN, f"{name} should start unanswered"
-        for code, outcome in [(wrong, WRONG), (right, DONE)]:
-            exec(f"{cell}\n{code}\n{check}", dict(namespace))
-            assert exercises.status[name] == outcome, (
-                f"{name}: {exercises.status[name]} for\n{code}"
-            )
-        solved.append(name)
+    exercises, found = namespace.get("exercises"), list(exercises_of(nbformat.read(path, 4)))
     expected = list(exercises.status) if isinstance(exercises, Exercises) else []
-    assert solved == expected, "every check needs one exercise and one solution, in its order"
+    assert [each.name for each in found] == expected, "each check needs an exercise, in its order"
+    for name, _, solution, mistakes in found:
+        assert exercises.status[name] == OPEN, f"{name} should start unanswered"
+        for wrong in mistakes:
+            status, printed = outcome(exercises, name, wrong, namespace)
+            assert status == WRONG, f"{name}: {printed} for\n{wrong}"
+        with patch.object(exercises, "check", wraps=exercises.check) as spy:
+            status, printed = outcome(exercises, name, solution, namespace)
+        assert status == DONE, f"{name}: {printed} for its solution"
+        refuse_constants(exercises.checks[name], spy.call_args.args[1:])

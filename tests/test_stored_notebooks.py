@@ -62,7 +62,6 @@ def test_lessons_have_their_explorers_and_exercises(folder, least):
     for path in find(folder):
         cells = nbformat.read(path, as_version=4).cells
         assert sum("@explore(" in cell.source for cell in cells) >= least, path.name
-        assert sum("solution" in cell.metadata.get("tags", []) for cell in cells) >= 3, path.name
         assert "exercises.summary()" in [c for c in cells if c.cell_type == "code"][-1].source
 
 

@@ -75,7 +75,7 @@ def clean(notebook: NotebookNode) -> None:
     drop_live_widgets({"type": "notebook", "content": notebook})
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
-        for key in set(cell.metadata) - {"tags", "mistake", "jupyter"}:
+        for key in set(cell.metadata) - {"tags", "mistakes", "jupyter"}:
             del cell.metadata[key]
         if "expect" in cell.metadata.get("tags", []):
             cell.metadata.jupyter = {"source_hidden": True}

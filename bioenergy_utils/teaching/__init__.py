@@ -3,7 +3,7 @@
 from .controls import choice, log_slider, player, progress_bar, slider, toggle
 from .exercises import Exercises, expect
 from .explorer import Explorer, explore
-from .figures import COLOURS, figure, parity, spread, use_style
+from .figures import COLOURS, describe, figure, parity, spread, use_style
 from .ledger import Report
 from .readings import explore_readings
 from .tables import keep_rows, show
@@ -14,6 +14,7 @@ __all__ = [
     "Explorer",
     "Report",
     "choice",
+    "describe",
     "expect",
     "explore",
     "explore_readings",

@@ -1,5 +1,6 @@
 """The controls of an explorer, and a progress bar."""
 
+import asyncio
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,12 +23,17 @@ class Control:
     settings : list
         Its two extremes, or all of its choices.
     view : Widget
-        What the learner sees: the widget, with its play button if it has one.
+        What the learner sees: the widget, with its buttons if it has some.
     """
 
     widget: Any
     settings: list[Any]
     view: Any
+
+    @property
+    def label(self) -> str:
+        """The words beside the widget."""
+        return str(self.widget.description)
 
 
 def _control(kind: Any, label: str, settings: Sequence[Any], **traits: Any) -> Control:
@@ -107,7 +113,7 @@ def toggle(label: str, value: bool = False) -> Control:
 
 
 def player(label: str, low: int, high: int, value: int, interval: int = 400) -> Control:
-    """Make a slider of whole numbers with a play button.
+    """Make a slider of whole numbers with buttons that step it and play it.
 
     Parameters
     ----------
@@ -117,10 +123,48 @@ def player(label: str, low: int, high: int, value: int, interval: int = 400) -> 
         Milliseconds between steps.
     """
     control = slider(label, low, high, value)
-    play = widgets.Play(value=value, min=low, max=high, interval=interval, show_repeat=False)
-    widgets.jslink((play, "value"), (control.widget, "value"))
-    control.view = widgets.HBox([control.widget, play], layout={"flex_flow": "row wrap"})
+    buttons = _PlayerButtons(control.widget, interval / 1000)
+    views = [control.widget, buttons.back, buttons.forward, buttons.play]
+    control.view = widgets.HBox(views, layout={"flex_flow": "row wrap"})
     return control
+
+
+class _PlayerButtons:
+    """Back, Next and Play. The kernel takes each step, so that no picture is skipped."""
+
+    def __init__(self, steps: Any, seconds: float) -> None:
+        self.steps, self.seconds = steps, seconds
+        narrow = {"width": "84px"}
+        self.back = widgets.Button(description="Back", icon="step-backward", layout=narrow)
+        self.forward = widgets.Button(description="Next", icon="step-forward", layout=narrow)
+        self.play = widgets.ToggleButton(description="Play", icon="play", layout=narrow)
+        self._timer: asyncio.TimerHandle | None = None
+        self.back.on_click(lambda _: self._step(-1))
+        self.forward.on_click(lambda _: self._step(1))
+        self.play.observe(self._switch, "value")
+
+    def _step(self, by: int) -> None:
+        self.play.value = False
+        self.steps.value += by  # the slider keeps its value between its ends
+
+    def _switch(self, change: Any) -> None:
+        self.play.description, self.play.icon = (
+            ("Pause", "pause") if change.new else ("Play", "play")
+        )
+        if self._timer:
+            self._timer.cancel()
+        if change.new:
+            at_end = self.steps.value == self.steps.max
+            self._show(self.steps.min if at_end else self.steps.value + 1)
+
+    def _show(self, value: int) -> None:
+        self.steps.value = value
+        if value >= self.steps.max:
+            self.play.value = False
+        else:
+            self._timer = asyncio.get_running_loop().call_later(
+                self.seconds, lambda: self._show(self.steps.value + 1)
+            )
 
 
 def display_live(widget: Any, label: str, stored: Mapping[str, Any] | None = None) -> None:

@@ -1,84 +1,56 @@
-"""Checks of a learner's answers, and of the numbers that a notebook's prose states."""
+"""A learner's progress through a lesson's exercises, and checks of the numbers in its prose."""
 
 import inspect
 import os
-from collections.abc import Callable, Mapping
+import traceback
+from collections.abc import Callable
 from importlib import import_module
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
+from IPython import get_ipython
 from numpy.typing import ArrayLike
 
+from .answers import Attempt, Unanswered, WrongAnswer
+from .exercise_cells import ExerciseCells
+
 DONE, WRONG, BROKEN, OPEN = "done", "not right yet", "raises an error", "not answered yet"
+_NOT_RUN = """
+The cells of the exercises marked * have not been run. If this notebook has no such cell, it is an
+older version. The command `bioenergy update` gets the newer lessons and keeps your work."""
 
 
-class WrongAnswer(Exception):
-    """Raised by a check, with a hint that does not give the answer away."""
+def _describe(error: Exception) -> str:
+    """Name an error, and the line of the learner's code that led to it."""
+    steps = list(traceback.walk_tb(error.__traceback__))
+    own = [step for step in steps if step[0].f_globals.get("__name__") == "__main__"]
+    said = f"{type(error).__name__}: {error}"
+    if not own:
+        return f"The check could not use your answer. Is it of the kind that is asked for? {said}"
+    place = traceback.StackSummary.extract(iter(own))[-1]
+    return f"{said}\n  Line {place.lineno}, in {place.name}: {place.line}"
 
 
-class _Unanswered(Exception):
-    pass
-
-
-def _given(answer: Any) -> Any:
-    """Pass an answer on, stopping at a blank: ``...``, None, or a function that returns one."""
-    parts = answer if isinstance(answer, tuple) else (answer,)
-    if any(part is ... or part is None for part in parts):
-        raise _Unanswered
-    if inspect.isfunction(answer):
-        return lambda *args, **kwargs: _given(answer(*args, **kwargs))
-    return answer
-
-
-def require(holds: object, hint: str) -> None:
-    """Fail an exercise's check with `hint`, unless the condition `holds`."""
-    if not holds:
-        raise WrongAnswer(hint)
-
-
-def compare(
-    answer: Any,
-    right: ArrayLike,
-    hint: str,
-    mistakes: Mapping[str, ArrayLike] | None = None,
-    *,
-    rtol: float = 1e-3,
-    atol: float = 1e-9,
-) -> None:
-    """Fail an exercise's check unless a numeric answer is right.
-
-    Parameters
-    ----------
-    answer : object
-        The learner's.
-    right : array-like
-        What it should be. It is never shown.
-    hint : str
-        What to say if the answer is wrong in a way that is not foreseen.
-    mistakes : dict, optional
-        What to say for each foreseen wrong answer: the hint is the key.
-    rtol, atol : float
-        The tolerances of ``numpy.allclose``.
-    """
+def judge(check: Callable[..., None], *answers: Any) -> tuple[str, str]:
+    """Apply one exercise's `check` to the `answers`. Return the outcome and a hint."""
+    attempt = Attempt()
     try:
-        values = np.asarray(answer, dtype=float)
-    except (TypeError, ValueError):
-        raise WrongAnswer(f"The answer should be numeric, not a {type(answer).__name__}.") from None
-
-    def matches(other: ArrayLike) -> bool:
-        return values.shape == np.shape(other) and np.allclose(values, other, rtol, atol)
-
-    if matches(right):
-        return
-    for diagnosis, wrong in (mistakes or {}).items():
-        require(not matches(wrong), diagnosis)
-    wanted = f"have shape {np.shape(right)}" if np.ndim(right) else "be one number"
-    require(values.shape == np.shape(right), f"It should {wanted}; yours has shape {values.shape}.")
-    raise WrongAnswer(hint)
+        check(*map(attempt.given, answers))
+    except Unanswered:
+        return OPEN, ""
+    except WrongAnswer as wrong:
+        outcome, hint = WRONG, str(wrong)
+    except Exception as error:
+        outcome, hint = BROKEN, _describe(error)
+    else:
+        return DONE, ""
+    return outcome, hint + (f"\n  The check called {attempt.last_call}" * bool(attempt.last_call))
 
 
 class Exercises:
     """The exercises of one notebook, and how far the learner has come.
+
+    The progress lasts as long as the kernel, even if the cell that makes this object runs again.
 
     Parameters
     ----------
@@ -87,45 +59,57 @@ class Exercises:
 
     Attributes
     ----------
-    status : dict
-        The latest outcome of each exercise, by name.
+    checks : dict
+        The function that checks each exercise, by name, in the lesson's order.
     """
 
+    _in_this_kernel: ClassVar[dict[str, dict[str, str]]] = {}
+
     def __init__(self, notebook: str) -> None:
-        module = import_module(f"{__package__}.checks.{notebook}")
-        self._checks: dict[str, Callable[..., None]] = {
+        self._module = import_module(f"{__package__}.checks.{notebook}")
+        self.checks: dict[str, Callable[..., None]] = {
             name: check
-            for name, check in vars(module).items()
-            if inspect.isfunction(check) and check.__module__ == module.__name__ and name[0] != "_"
+            for name, check in vars(self._module).items()
+            if inspect.isfunction(check) and check.__module__ == self._module.__name__
+            if not name.startswith("_")
         }
-        self.status = dict.fromkeys(self._checks, OPEN)
+        self._outcomes: dict[str, str] = {}
+        if shell := get_ipython():
+            if notebook not in self._in_this_kernel:
+                ExerciseCells(shell, notebook, on_error=self._record_error)
+            self._outcomes = self._in_this_kernel.setdefault(notebook, self._outcomes)
+
+    @property
+    def status(self) -> dict[str, str]:
+        """The latest outcome of each exercise, by name."""
+        return {name: self._outcomes.get(name, OPEN) for name in self.checks}
 
     def check(self, name: str, *answers: Any) -> None:
         """Say whether the `answers` to exercise `name` are right. A wrong one never stops a run."""
-        check, hint = self._checks[name], ""
-        try:
-            check(*map(_given, answers))
-            self.status[name] = DONE
-        except _Unanswered:
-            self.status[name] = OPEN
-        except WrongAnswer as wrong:
-            self.status[name], hint = WRONG, str(wrong)
-        except Exception as error:
-            self.status[name], hint = BROKEN, f"{type(error).__name__}: {error}"
+        # Not from `checks`: a module may import the check of an exercise that has moved.
+        self._outcomes[name], hint = judge(getattr(self._module, name), *answers)
         print(f"{self._line(name)}. {hint}".strip())
 
     def summary(self) -> None:
         """List which exercises are done."""
-        done = sum(status == DONE for status in self.status.values())
-        print(f"{done} of {len(self.status)} done", *map(self._line, self.status), sep="\n")
+        not_run = self.checks.keys() - self._outcomes.keys()
+        print(f"{list(self.status.values()).count(DONE)} of {len(self.checks)} done")
+        print(*(self._line(name) + " *" * (name in not_run) for name in self.checks), sep="\n")
+        if not_run:
+            print(_NOT_RUN)
+
+    def _record_error(self, name: str) -> None:
+        self._outcomes[name] = BROKEN
 
     def _line(self, name: str) -> str:
-        mark = {DONE: "✓", OPEN: "○"}.get(self.status[name], "✗")
-        return f"{mark} Exercise {list(self.status).index(name) + 1} ({name}): {self.status[name]}"
+        outcome = self._outcomes.get(name, OPEN)
+        mark = {DONE: "✓", OPEN: "○"}.get(outcome, "✗")
+        number = f" {list(self.checks).index(name) + 1}" if name in self.checks else ""
+        return f"{mark} Exercise{number} ({name}): {outcome}"
 
 
 def expect(name: str, value: ArrayLike, near: ArrayLike = True, tolerance: float = 0.0) -> None:
-    """Hold a number that the prose states. It bites only in the course's own tests.
+    """Hold a number that the prose states. It can fail only in the course's own tests.
 
     A learner who changes a parameter or the table is never stopped.
 

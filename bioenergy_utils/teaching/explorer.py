@@ -15,6 +15,8 @@ from .cell import running_cell
 from .controls import Control, display_live
 from .figures import Panels, data_label, lay_out
 
+STORED_PICTURE = "This explorer shows a stored picture."
+
 
 class _Stopped(Exception):
     """Raised inside a long run, when Stop has been pressed."""
@@ -31,6 +33,8 @@ class Explorer:
         By the name of the draw function's argument.
     defaults : dict
         The values that the controls start from.
+    panel, view : Widget
+        All the controls, and below them the `image` or `message`.
     image, message : Widget
         The picture, and the words that take its place when a run fails or is stopped.
     worker : Thread or None
@@ -45,14 +49,17 @@ class Explorer:
         controls: dict[str, Control],
         layout: Callable[..., Any],
         run_button: str | None = None,
+        alt: str = "",
     ) -> None:
         if run_button is not None and run_button not in controls:
             raise ValueError(f"run_button must name one of the controls: {', '.join(controls)}.")
         self.draw, self.controls, self.layout, self.run_button = draw, controls, layout, run_button
         self.name = draw.__name__
+        self.alt = alt or f"Explorer: {self.name.replace('_', ' ')}"
         self.defaults = self.values()
         self.canvas = Canvas(layout)
         self.image = widgets.Image(format="png", layout={"max_width": "100%", "height": "auto"})
+        self.image.tooltip = self.alt  # the widget has no alt, and screen readers read this
         self.message = widgets.HTML()
         self.button = widgets.Button(description="Run", button_style="primary")
         self.stop_button = widgets.Button(description="Stop", disabled=True)
@@ -68,10 +75,8 @@ class Explorer:
         else:
             for control in controls.values():
                 control.widget.observe(self.refresh, "value")
-        panel = widgets.Box(views, layout={"flex_flow": "row wrap", "max_width": "900px"})
-        self.widget = widgets.VBox(
-            [panel, self.message, widgets.Box([self.image], layout={"display": "block"})]
-        )
+        self.panel = widgets.Box(views, layout={"flex_flow": "row wrap", "max_width": "900px"})
+        self.view = widgets.Box([self.message, self.image], layout={"display": "block"})
         self.refresh()
 
     def values(self) -> dict[str, Any]:
@@ -134,10 +139,12 @@ class Explorer:
             if old._place == self._place and old._run != run:
                 old.close()
         Explorer.shown.append(self)
-        label = f"Explorer: {self.name.replace('_', ' ')}. Run the cell to use its controls."
+        labels = "; ".join(control.label for control in self.controls.values())
+        note = f"{STORED_PICTURE} To get its controls ({labels}), choose Run → Run All Cells."
+        display_live(self.panel, note, {"text/html": f"<p><i>{escape(note)}</i></p>"})
         picture = {"image/png": base64.b64encode(self.image.value).decode("ascii")}
         stored = {"text/html": self.message.value} if self.message.value else picture
-        display_live(self.widget, label, stored)
+        display_live(self.view, self.alt, stored)
 
     def close(self) -> None:
         """Stop following the controls, and release the picture and its figure."""
@@ -149,7 +156,7 @@ class Explorer:
         self.button.on_click(self._start, remove=True)
         self.stop_button.on_click(self._ask_to_stop, remove=True)
         buttons = (self.button, self.stop_button, self.progress)
-        for widget in (*self.widget.children, self.widget, self.image, *buttons):
+        for widget in (self.panel, self.view, self.message, self.image, *buttons):
             widget.close()
 
 
@@ -158,6 +165,7 @@ def explore(
     *,
     size: tuple[float, float] | None = None,
     data: str | None = None,
+    alt: str = "",
     subplots: dict[str, Any] | None = None,
     run_button: str | None = None,
     **controls: Control,
@@ -170,7 +178,7 @@ def explore(
 
     Parameters
     ----------
-    panels, size, data
+    panels, size, data, alt
         As for `figure`.
     subplots : dict, optional
         For matplotlib's ``subplots``, such as ``{"width_ratios": [2, 1]}``.
@@ -190,7 +198,7 @@ def explore(
     layout = partial(lay_out, panels=panels, size=size, data=data_label(data), **subplots or {})
 
     def decorate(draw: Callable[..., object]) -> Explorer:
-        explorer = Explorer(draw, controls, layout, run_button)
+        explorer = Explorer(draw, controls, layout, run_button, alt)
         explorer.show()
         return explorer
 

@@ -85,11 +85,17 @@ def lay_out(
     return fig.subplots(rows, columns, **options)
 
 
+def describe(fig: Any, alt: str) -> None:
+    """Give a figure its alternative text, which a notebook stores beside the picture."""
+    fig._repr_mimebundle_ = lambda **_: ({"text/plain": alt}, {"image/png": {"alt": alt}})
+
+
 def figure(
     panels: Panels = 1,
     *,
     size: tuple[float, float] | None = None,
     data: str | None = None,
+    alt: str = "",
     **options: Any,
 ) -> tuple[Figure, Any]:
     """Start a figure that names its data. End the cell with ``plt.show()``.
@@ -102,6 +108,8 @@ def figure(
         In inches.
     data : str, optional
         Replaces the label given to `use_style`.
+    alt : str
+        Alternative text: what the figure shows, for a reader who cannot see it.
     **options
         For matplotlib's ``subplots``, such as ``sharey``.
 
@@ -111,6 +119,8 @@ def figure(
         As from ``plt.subplots``.
     """
     fig = plt.figure()
+    if alt:
+        describe(fig, alt)
     return fig, lay_out(fig, panels, size, data_label(data), **options)
 
 

@@ -3,6 +3,7 @@
 import re
 import zlib
 from html import escape
+from typing import ClassVar
 
 from IPython.display import DisplayHandle, display
 
@@ -26,6 +27,19 @@ class Report:
     table : StudyTable
         The table in use. If it is not the default one, `opening` says so.
     """
+
+    _latest: ClassVar[tuple[object, "Report"] | None] = None
+
+    @classmethod
+    def resume(cls, ledger: Ledger, table: StudyTable, budget: object) -> "Report":
+        """Start a report, or go on with this kernel's if its study, rows and budget are the same.
+
+        Running a notebook's set-up cell again then keeps the evidence. Use the report's `ledger`.
+        """
+        settings = (ledger.study, ledger.paper_rows, table.label, table.rows.to_csv(), budget)
+        if cls._latest is None or cls._latest[0] != settings:
+            cls._latest = (settings, cls(ledger, table))
+        return cls._latest[1]
 
     def __init__(self, ledger: Ledger, table: StudyTable) -> None:
         self.ledger, self.table = ledger, table

@@ -68,7 +68,8 @@ def explore_readings(ledger: Ledger, numbers: Mapping[str, str]) -> Explorer:
     height = 1.7 + 0.42 * max(3, *map(len, shown.values()))
     uses_rows = any(e.kind not in _ON_PRINTED_NUMBERS for each in shown.values() for e in each)
     data = f"The paper's printed numbers{f'; {ledger.data}' * uses_rows}"
-    return explore(size=(9, height), data=data, **controls)(reproduce_a_number)
+    alt = "Our value of the chosen number under each reading, beside the value that is printed."
+    return explore(size=(9, height), data=data, alt=alt, **controls)(reproduce_a_number)
 
 
 def _drawable(ledger: Ledger, key: str) -> list[Evidence]:

@@ -8,7 +8,7 @@ from scipy.optimize import approx_fprime
 from scipy.special import expit
 
 from ..._checks import Array
-from ..exercises import compare
+from ..answers import compare
 
 
 def by_hand(answer: float) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from ... import datasets, metrics
 from ...models import ResponseSurface
 from ...studies.biodiesel import FACTORS
-from ..exercises import compare
+from ..answers import compare
 
 
 def equation_13(answer: Callable[..., Any]) -> None:

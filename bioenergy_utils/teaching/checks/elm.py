@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from ..._checks import Array
-from ..exercises import compare
+from ..answers import compare
 
 
 def _layer_and_targets() -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..exercises import compare
+from ..answers import compare
 
 _ERRORS = np.random.default_rng(0).normal(-0.6, 1.0, 24)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ... import fuel
-from ..exercises import compare
+from ..answers import compare
 
 
 def carbon_daf(answer: Callable[..., Any]) -> None:

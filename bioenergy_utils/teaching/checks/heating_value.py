@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ... import metrics
-from ..exercises import compare
+from ..answers import compare
 
 _MEASURED, _PREDICTED = np.array([12.0, 18.0, 20.0, 30.0]), np.array([15.0, 19.0, 24.0, 29.0])
 

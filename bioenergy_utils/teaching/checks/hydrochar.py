@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ... import fuel
-from ..exercises import compare
+from ..answers import compare
 
 
 def largest_yield(answer: Callable[..., Any]) -> None:

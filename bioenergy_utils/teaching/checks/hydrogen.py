@@ -7,7 +7,7 @@ import numpy as np
 
 from ... import datasets
 from ...studies.hydrogen import INPUTS, svr
-from ..exercises import compare
+from ..answers import compare
 
 
 def error_ratio(answer: Callable[..., Any]) -> None:

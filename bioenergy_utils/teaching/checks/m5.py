@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..exercises import compare
+from ..answers import compare
 
 
 def smoothing(answer: Any) -> None:

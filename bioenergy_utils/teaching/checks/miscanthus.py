@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...importance import yoon_importance
-from ..exercises import compare
+from ..answers import compare
 
 
 def same_error(answer: Callable[..., Any]) -> None:

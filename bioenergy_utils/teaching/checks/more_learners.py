@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...models import LSSVR
-from ..exercises import compare
+from ..answers import compare
 
 
 def two_rules(answer: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..exercises import compare
+from ..answers import compare
 
 
 def between_share(answer: Callable[..., Any]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import PolynomialFeatures
 
-from ..exercises import compare
+from ..answers import compare
 
 
 def decode(answer: Callable[..., Any]) -> None:

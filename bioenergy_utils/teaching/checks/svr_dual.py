@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..exercises import compare, require
+from ..answers import compare, require
 
 
 def tube_loss(answer: Callable[..., Any]) -> None:

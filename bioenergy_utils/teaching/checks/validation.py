@@ -9,7 +9,7 @@ from sklearn.model_selection import LeaveOneGroupOut, LeaveOneOut, cross_val_pre
 from sklearn.preprocessing import MinMaxScaler
 
 from ... import metrics
-from ..exercises import compare
+from ..answers import compare
 
 
 def r2_from_rmse(answer: Callable[..., Any]) -> None:
