@@ -1,24 +1,42 @@
 PYTHON ?= python3
 # micromamba, mamba or conda, for `make test-all`.
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+NEEDS_CONDA = $(if $(CONDA),,$(error This needs micromamba, mamba or conda on the PATH))
 BIN := .venv/bin
 PYTEST := -m pytest -n 2 --dist loadfile
 
-.PHONY: lab test test-all test-slow test-conda lint notebooks bench site
+.PHONY: lab update fetch handout test test-all test-slow test-conda test-oldest test-workflow
+.PHONY: lint notebooks bench site
 
 lab: .venv/.ready
-	$(BIN)/bioenergy lab my-course $(ARGS)
+	$(BIN)/bioenergy lab $(DIR) $(ARGS)
+
+update: .venv/.ready
+	$(BIN)/bioenergy update $(DIR)
+
+fetch: .venv/.ready
+	$(BIN)/bioenergy fetch
+
+handout: .venv/.ready
+	$(BIN)/bioenergy copy handout --no-solutions
 
 test: .venv/.ready
 	$(BIN)/python $(PYTEST)
 
-test-all: test-slow test-conda
+test-all: test-slow test-conda test-oldest test-workflow
 
 test-slow: .venv/.dev
 	$(BIN)/python $(PYTEST) -m slow tests
 
 test-conda: .conda/.ready
 	.conda/bin/python $(PYTEST)
+
+# Older libraries print tables differently, so the notebooks' text is not compared. All else is.
+test-oldest: .oldest/.ready
+	.oldest/bin/python $(PYTEST) --nbval-lax
+
+test-workflow: .tools/bin/actionlint
+	.tools/bin/actionlint .github/workflows/*.yml
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -49,7 +67,23 @@ site: .venv/.dev
 	touch $@
 
 .conda/.ready: environment.yml pyproject.toml
-	$(if $(CONDA),,$(error This needs micromamba, mamba or conda on the PATH))
+	$(NEEDS_CONDA)
 	rm -rf .conda
 	$(CONDA) env create --yes --quiet --prefix "$(CURDIR)/.conda" --file environment.yml
 	touch $@
+
+# Colab's Python and libraries. Installing the course there must change none of them.
+.oldest/.ready: pyproject.toml
+	$(NEEDS_CONDA)
+	rm -rf .oldest
+	$(CONDA) create --yes --quiet --prefix "$(CURDIR)/.oldest" --channel conda-forge python=3.13 pip
+	.oldest/bin/python -m tools.oldest > .oldest/pins.txt
+	.oldest/bin/python -m pip install --quiet --requirement .oldest/pins.txt
+	.oldest/bin/python -m pip freeze > .oldest/before.txt
+	.oldest/bin/python -m pip install --quiet --editable ".[test]"
+	! .oldest/bin/python -m pip freeze | grep --invert-match -Fxf - .oldest/before.txt
+	touch $@
+
+.tools/bin/actionlint:
+	$(NEEDS_CONDA)
+	$(CONDA) create --yes --quiet --prefix "$(CURDIR)/.tools" --channel conda-forge actionlint

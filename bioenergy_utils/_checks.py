@@ -47,6 +47,8 @@ def check_choice(name: str, value: Any, options: Collection[Any]) -> None:
 
 def check_seed(name: str, value: Any) -> np.random.Generator:
     """Return the random generator for a seed, a generator, a RandomState or None."""
+    if isinstance(value, np.random.RandomState):  # NumPy accepts one only from version 2.2
+        return np.random.Generator(value._bit_generator)
     try:
         return np.random.default_rng(value)
     except (TypeError, ValueError):

@@ -76,7 +76,7 @@ def sweep(explorer):
 
 
 def audit_explorers(path, namespace):
-    assert Explorer.shown, f"{path} shows no explorer"
+    assert Explorer.shown or "assignments" in path, f"{path} shows no explorer"
     for explorer in Explorer.shown:
         sweep(explorer)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import sklearn
 from sklearn import config_context
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.ensemble import BaggingRegressor
@@ -116,6 +117,8 @@ def test_the_advice_works(routing):
 
 @pytest.mark.parametrize("scoring", [None, MSE, "neg_median_absolute_error"])
 def test_weights_act_as_in_a_grid_search(scoring):
+    if scoring is None and sklearn.__version__.startswith("1.6."):
+        pytest.skip("this GridSearchCV does not weight an estimator's own score")
     grid = {"alpha": [0.1, 300]}
     ours = SwarmSearchCV(Ridge(), grid, scoring=scoring, max_evaluations=20)
     theirs = GridSearchCV(Ridge(), grid, scoring=scoring)

@@ -1,7 +1,7 @@
 """The form, driven through its widgets as a reader would."""
 
 import io
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import combinations
 from pathlib import Path
 
@@ -42,10 +42,13 @@ def grid():
 
 
 def upload(control, name, content, size=None):
-    if isinstance(content, pd.DataFrame):
-        content = content.to_csv(index=False).encode()
-    file = {"name": name, "type": "", "size": size or len(content), "content": memoryview(content)}
-    control.value = (file | {"last_modified": datetime(2020, 1, 1, tzinfo=UTC)},)
+    """Set what the browser would send."""
+    about = {"name": name, "size": size or len(content), "type": ""}
+    if isinstance(control.value, dict):  # ipywidgets 7
+        control.metadata, control.data = [about], [content]
+        control._counter += 1
+    else:
+        control.value = (about | {"content": memoryview(content), "last_modified": datetime.now()},)
 
 
 def open_case(form, name, target=None, **roles):
@@ -100,7 +103,7 @@ def test_a_failed_upload_leaves_nothing_of_the_sample(form):
 def test_a_large_file_is_refused_in_words_and_opens_by_name(form, tmp_path):
     upload(form.file.upload, "mine.csv", MINE, size=101_000_000)
     assert "101.0 MB, and an upload may have at most 100 MB" in form.file.report.value
-    assert form.run.disabled and form.file.upload.value == ()
+    assert form.run.disabled and not form.file.upload.value
     form.file.path.value = "mine.csv"
     form.file.open.click()
     assert "There is no file named" in form.file.report.value

@@ -16,11 +16,9 @@ def test_conda_and_pip_install_the_same_things():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))["dependencies"]
     pip = [*project["dependencies"], *project["optional-dependencies"]["test"]]
-    assert {entry.replace("-base", "") for entry in conda if isinstance(entry, str)} == {
-        *pip,
-        f"python{project['requires-python']}",
-        "pip",
-    }
+    python, *libraries = [entry for entry in conda if isinstance(entry, str)]
+    assert re.fullmatch(r"python=3\.1[1-4]", python), "Binder needs a version that it supports"
+    assert {each.replace("-base", "").replace("_", "-") for each in libraries} == {*pip, "pip"}
 
 
 def test_every_imported_library_is_declared():

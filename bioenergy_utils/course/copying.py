@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .._files import START, staged
 from .._paths import NOTEBOOKS
+from .colab import prepare_for_colab
 from .editions import LEARNER, LEFT_OUT, STUDENT, TEACHER, edition, stamp
 from .lessons import (
     Notebook,
@@ -73,7 +74,7 @@ def _refuse_answers(folder: Path) -> None:
             raise ValueError(f"{path} holds solutions. Choose an empty folder for students.")
 
 
-def copy_course(folder: Path, audience: str | None = None) -> CopyReport:
+def copy_course(folder: Path, audience: str | None = None, *, colab: bool = False) -> CopyReport:
     """Copy the course into `folder`, never over an existing file.
 
     Each file is written whole or not at all.
@@ -85,6 +86,8 @@ def copy_course(folder: Path, audience: str | None = None) -> CopyReport:
     audience : {"student", "learner", "teacher"}, optional
         By default that of the copy which is already there, or else "learner". For "student", a
         folder that holds solutions is refused.
+    colab : bool
+        Whether to write notebooks for Google Colab, each of which installs the package.
 
     Returns
     -------
@@ -101,6 +104,8 @@ def copy_course(folder: Path, audience: str | None = None) -> CopyReport:
     report = CopyReport([], [], [])
     for name in course_files():
         lesson = edition(name, audience) if name.suffix == ".ipynb" else None
+        if lesson and colab:
+            prepare_for_colab(lesson)
         # Bytes, not permissions: a copy of a read-only installation must be writable.
         content = notebook_bytes(lesson) if lesson else (NOTEBOOKS / name).read_bytes()
         target = folder / name

@@ -27,6 +27,8 @@ def edition(name: Path, audience: str) -> Notebook:
         A learner gets the solutions of the exercises. A teacher also gets the assignments' answers.
     """
     notebook = read_notebook(NOTEBOOKS / name)
+    # The same for every audience, so that any copy can be compared with the course's.
+    text = "\n".join(source(c) for c in notebook["cells"] if not tags(c) & LEFT_OUT[STUDENT])
     notebook["cells"] = [cell for cell in notebook["cells"] if not tags(cell) & LEFT_OUT[audience]]
     for cell in notebook["cells"]:
         cell["metadata"].pop("mistakes", None)  # the wrong answers that the tests try
@@ -34,7 +36,6 @@ def edition(name: Path, audience: str) -> Notebook:
         for numbered in [cell, *cell["outputs"]]:
             if "execution_count" in numbered:
                 numbered["execution_count"] = count
-    text = "\n".join(map(source, notebook["cells"]))
     notebook["metadata"]["bioenergy"] = {
         "notebook": name.as_posix(),
         "audience": audience,
@@ -45,4 +46,5 @@ def edition(name: Path, audience: str) -> Notebook:
 
 def stamp(notebook: Notebook) -> dict[str, Any]:
     """Read what `edition` wrote. Copies from release 0.1.0 have no stamp."""
-    return dict(notebook["metadata"].get("bioenergy", {}))
+    found = notebook["metadata"].get("bioenergy")
+    return found if isinstance(found, dict) else {}

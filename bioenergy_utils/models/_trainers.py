@@ -9,6 +9,7 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 
 from .._checks import Array
+from .._stacks import matvec, vecmat
 from ._wiring import Wiring
 
 TOLERANCE = 1e-9  # A step that lowers the loss by less than this share of it ends the run.
@@ -140,8 +141,8 @@ class BFGS(Trainer):
     def _times_inverse(self, vector: Array) -> Array:
         pairs = self.pairs[:, : 2 * self.n_pairs]
         swapped = np.arange(2 * self.n_pairs) ^ 1  # Each s meets its u, and each u its s.
-        held = np.vecmat(np.matvec(pairs, vector)[:, swapped], pairs)
-        return np.matvec(self.inverse, vector) + held
+        held = vecmat(matvec(pairs, vector)[:, swapped], pairs)
+        return matvec(self.inverse, vector) + held
 
     def _line_search(self) -> None:
         start, before = self.weights, (self.error, self.loss, self.gradient)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._checks import Array
+from .._stacks import matvec, vecmat
 
 
 class Unit(NamedTuple):
@@ -123,8 +124,8 @@ class Wiring:
         for _ in range(self.n_steps - 1):
             net = drive + layers.context @ hidden[-1][1]
             hidden.append((net, activate(net)))
-        net = np.vecmat(layers.output, hidden[-1][1])
-        net += np.vecmat(layers.direct, inputs) if self.n_direct > 1 else layers.direct
+        net = vecmat(layers.output, hidden[-1][1])
+        net += vecmat(layers.direct, inputs) if self.n_direct > 1 else layers.direct
         return Signals(hidden, net, UNITS[self.output_activation].value(net))
 
     def predict(self, weights: Array, inputs: Array) -> Array:
@@ -137,8 +138,8 @@ class Wiring:
         hidden, output, direct, context = self.split(gradient)
         if self.output_activation != "linear":
             error = error * UNITS[self.output_activation].slope(signals.net_output, signals.output)
-        np.matvec(signals.hidden[-1][1], error, out=output)
-        np.matvec(inputs[: self.n_direct], error, out=direct)
+        matvec(signals.hidden[-1][1], error, out=output)
+        matvec(inputs[: self.n_direct], error, out=direct)
         if not self.n_context:
             # The deltas' two factors are applied to smaller arrays, which saves two long passes.
             slopes = UNITS[self.activation].slope(*signals.hidden[0])

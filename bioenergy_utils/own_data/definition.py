@@ -255,7 +255,8 @@ def _labels(
         parts.append(labels)
     if len(parts) < 2:
         return next(iter(parts), None)
-    joined = parts[0].astype(str).str.cat([part.astype(str) for part in parts[1:]], ", ", na_rep="")
+    first, *others = (part.astype(str).where(part.notna(), "") for part in parts)
+    joined = first.str.cat(others, ", ")
     return joined.rename(" and ".join(str(part.name) for part in parts))
 
 

@@ -15,7 +15,7 @@ EMPTY = "(empty)"
 def plain_labels(labels: pd.Series) -> pd.Series:
     """Make ``"Rice  Husk"`` and ``"rice husk"`` one label, and 2.0 and 2. Gaps stay gaps."""
     text = labels.astype(str).str.replace(r"\s+", " ", regex=True).str.strip().str.lower()
-    return text.str.replace(r"^(\d+)\.0$", r"\1", regex=True).replace("", np.nan)
+    return text.str.replace(r"^(\d+)\.0$", r"\1", regex=True).where(labels.notna() & (text != ""))
 
 
 def as_categories(labels: pd.Series, known: pd.Series | None = None) -> pd.Series:

@@ -11,6 +11,7 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import ParameterGrid
 
 from .._checks import Array
+from .._stacks import matvec, vecmat
 from ..models import NeuralNetwork
 
 _PAPERS_NETWORK = {
@@ -105,7 +106,7 @@ def _train_side_by_side(
     def forward(weights: Array, columns: Array) -> tuple[Array, Array]:
         net = weights[:, :size].reshape(count * units, -1) @ columns
         hidden = (0.5 + 0.5 * np.tanh(0.5 * net)).reshape(count, units, -1)  # the logistic function
-        return hidden, np.vecmat(weights[:, size:-1], hidden) + weights[:, -1:]
+        return hidden, vecmat(weights[:, size:-1], hidden) + weights[:, -1:]
 
     rate, momentum = (points[[name]].to_numpy() for name in ("learning_rate", "momentum"))
     weights = np.tile(flat, (count, 1))
@@ -120,7 +121,7 @@ def _train_side_by_side(
 
             deltas = (hidden * (1 - hidden) * error[:, None]).reshape(count * units, -1)
             to_hidden = (deltas @ inputs.T) * weights[:, size:-1].reshape(-1, 1)
-            to_output = [np.matvec(hidden, error), error.sum(axis=1, keepdims=True)]
+            to_output = [matvec(hidden, error), error.sum(axis=1, keepdims=True)]
             gradient = np.hstack([to_hidden.reshape(count, size), *to_output])
             change = momentum * change - rate * gradient
             weights = weights + change

@@ -1,5 +1,6 @@
 """Explorers, figures and exercise checks: the only code that needs matplotlib or ipywidgets."""
 
+from .assignment import Assignment
 from .controls import choice, log_slider, player, progress_bar, slider, toggle
 from .exercises import Exercises, expect
 from .explorer import Explorer, explore
@@ -10,6 +11,7 @@ from .tables import keep_rows, show
 
 __all__ = [
     "COLOURS",
+    "Assignment",
     "Exercises",
     "Explorer",
     "Report",

@@ -4,6 +4,7 @@ import inspect
 import os
 import traceback
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar
 
@@ -11,8 +12,10 @@ import numpy as np
 from IPython import get_ipython
 from numpy.typing import ArrayLike
 
-from .answers import Attempt, Unanswered, WrongAnswer
+from .answers import Attempt, Unanswered, WrongAnswer, compare, require
 from .exercise_cells import ExerciseCells
+
+__all__ = ["Exercises", "WrongAnswer", "compare", "expect", "judge", "require"]
 
 DONE, WRONG, BROKEN, OPEN = "done", "not right yet", "raises an error", "not answered yet"
 _NOT_RUN = """
@@ -63,7 +66,7 @@ class Exercises:
         The function that checks each exercise, by name, in the lesson's order.
     """
 
-    _in_this_kernel: ClassVar[dict[str, dict[str, str]]] = {}
+    _in_this_kernel: ClassVar[dict[str, "Exercises"]] = {}
 
     def __init__(self, notebook: str) -> None:
         self._module = import_module(f"{__package__}.checks.{notebook}")
@@ -75,9 +78,12 @@ class Exercises:
         }
         self._outcomes: dict[str, str] = {}
         if shell := get_ipython():
-            if notebook not in self._in_this_kernel:
-                ExerciseCells(shell, notebook, on_error=self._record_error)
-            self._outcomes = self._in_this_kernel.setdefault(notebook, self._outcomes)
+            earlier = self._in_this_kernel.get(notebook)
+            if earlier is None:
+                ExerciseCells(shell, notebook, on_error=partial(self._record_error, notebook))
+            elif earlier._whose() == self._whose():
+                self._outcomes = earlier._outcomes
+            self._in_this_kernel[notebook] = self
 
     @property
     def status(self) -> dict[str, str]:
@@ -86,8 +92,9 @@ class Exercises:
 
     def check(self, name: str, *answers: Any) -> None:
         """Say whether the `answers` to exercise `name` are right. A wrong one never stops a run."""
-        # Not from `checks`: a module may import the check of an exercise that has moved.
-        self._outcomes[name], hint = judge(getattr(self._module, name), *answers)
+        # A module imports the check of an exercise that has moved, for learners' older copies.
+        check = self.checks.get(name) or getattr(self._module, name)
+        self._outcomes[name], hint = judge(check, *answers)
         print(f"{self._line(name)}. {hint}".strip())
 
     def summary(self) -> None:
@@ -98,8 +105,13 @@ class Exercises:
         if not_run:
             print(_NOT_RUN)
 
-    def _record_error(self, name: str) -> None:
-        self._outcomes[name] = BROKEN
+    def _whose(self) -> str:
+        """Name the data that the answers belong to. Progress is kept while it stays the same."""
+        return ""
+
+    @classmethod
+    def _record_error(cls, notebook: str, name: str) -> None:
+        cls._in_this_kernel[notebook]._outcomes[name] = BROKEN
 
     def _line(self, name: str) -> str:
         outcome = self._outcomes.get(name, OPEN)

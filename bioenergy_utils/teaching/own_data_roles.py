@@ -68,7 +68,8 @@ class RolesPanel:
         cells = [widgets.HTML(f"<b>{heading}</b>") for heading in _HEADINGS]
         for name in (name for name in table if not name.endswith(NOT_APPLICABLE)):
             heading = heading_of(table, name)
-            menu = widgets.Dropdown(options=_CHOICES, tooltip=heading, layout={"width": "auto"})
+            menu = widgets.Dropdown(options=_CHOICES, layout={"width": "auto"})
+            menu.tooltip = heading
             menu.observe(partial(self._answer, heading), "value")
             self.menus[name], self._reasons[name] = menu, widgets.HTML()
             title = heading if heading == name else f"{heading} → {name}"

@@ -56,7 +56,9 @@ def row(*children: Any) -> Any:
 
 def folded(title: str, *children: Any) -> Any:
     """Put an optional step under a title that opens it."""
-    return widgets.Accordion([widgets.VBox(children)], titles=[title])
+    accordion = widgets.Accordion([widgets.VBox(children)], selected_index=None)
+    accordion.set_title(0, title)
+    return accordion
 
 
 def set_visible(widget: Any, visible: object) -> None:
@@ -104,7 +106,10 @@ def upload_button(
 
     def uploaded(_event: object) -> None:
         if files := upload.value:
-            upload.value = ()  # or choosing the same file again would go unnoticed
+            # Emptied, or choosing the same file again would go unnoticed.
+            upload.set_trait("value", type(files)())
+            if isinstance(files, dict):  # ipywidgets 7, which Colab has
+                files = [file["metadata"] | file for file in files.values()]
             name, megabytes = files[0]["name"], files[0]["size"] / 1e6
             if megabytes > LARGEST_UPLOAD_MB:
                 limit = f"an upload may have at most {LARGEST_UPLOAD_MB} MB"

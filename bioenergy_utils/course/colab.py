@@ -1,0 +1,75 @@
+"""A notebook for Google Colab, where it stands alone on a machine that lacks the package."""
+
+import posixpath
+import re
+import shutil
+from pathlib import Path
+
+from .._paths import NOTEBOOKS
+from .address import Repository, repository
+from .lessons import Cell, Notebook, code_cells, source
+
+# Colab has every library that the notebooks need. With --no-deps, pip cannot change one of them,
+# which would force a restart.
+_INSTALL = """\
+# @title Install the course. Run this cell first, each time that Colab gives you a new machine.
+import importlib.util
+
+if importlib.util.find_spec("bioenergy_utils") is None:
+{find_package}
+    %pip install --quiet --no-deps "{{course_package}}"
+    importlib.invalidate_caches()
+
+from bioenergy_utils.course import copy_data_files
+
+copy_data_files()"""
+_ASK_FOR_WHEEL = """\
+    from google.colab import files
+
+    print("Choose the course's .whl file, which your teacher gave you.")
+    (course_package,) = files.upload()"""
+
+
+def copy_data_files() -> None:
+    """Put the data files that belong beside the notebooks into the current folder, if missing."""
+    for path in NOTEBOOKS.glob("*.csv"):
+        if not Path(path.name).exists():
+            shutil.copyfile(path, path.name)
+
+
+def _with_public_links(text: str, folder: str, public: Repository | None) -> str:
+    """Replace the links to other files of the course, since Colab opens one file only."""
+
+    def replace(link: re.Match[str]) -> str:
+        if public is None:
+            return link["words"]
+        file = posixpath.normpath(posixpath.join(folder, link["file"]))
+        return (
+            f"[{link['words']}]({(public.colab if file.endswith('.ipynb') else public.page)(file)})"
+        )
+
+    return re.sub(r"\[(?P<words>[^][]+)\]\((?P<file>[\w./-]+\.(?:ipynb|md|csv))\)", replace, text)
+
+
+def prepare_for_colab(notebook: Notebook) -> None:
+    """Change a notebook from `edition` in place: add an install cell, and use Colab's folding."""
+    public = repository()
+    folder = posixpath.dirname(notebook["metadata"]["bioenergy"]["notebook"])
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown":
+            cell["source"] = _with_public_links(source(cell), folder, public)
+    for cell in code_cells(notebook):
+        if cell["metadata"].get("jupyter", {}).get("source_hidden"):
+            cell["source"] = source(cell).replace("# ", "# @title ", 1)
+            cell["metadata"]["cellView"] = "form"
+    find_package = f'    course_package = "git+{public.url}"' if public else _ASK_FOR_WHEEL
+    install: Cell = {
+        "cell_type": "code",
+        "id": "install",
+        "metadata": {"cellView": "form", "tags": ["install"]},
+        "source": _INSTALL.format(find_package=find_package),
+        "execution_count": None,
+        "outputs": [],
+    }
+    notebook["cells"].insert(1, install)
+    notebook["metadata"]["bioenergy"]["colab"] = True
