@@ -6,7 +6,7 @@ BIN := .venv/bin
 PYTEST := -m pytest -n 2 --dist loadfile
 
 .PHONY: lab update fetch handout test test-all test-slow test-conda test-oldest test-workflow
-.PHONY: lint notebooks bench site
+.PHONY: lint notebooks bench site slides
 
 lab: .venv/.ready
 	$(BIN)/bioenergy lab $(DIR) $(ARGS)
@@ -55,6 +55,9 @@ bench: .venv/.ready
 
 site: .venv/.dev
 	$(BIN)/python -m tools.site build/site
+
+slides: .venv/.dev
+	$(BIN)/python -m tools.slides build/slides
 
 .venv/.ready: pyproject.toml constraints.txt
 	$(PYTHON) -c "import sys; sys.exit(0 if sys.version_info >= (3, 11) else 'Python 3.11 or newer is needed: make PYTHON=python3.11')"

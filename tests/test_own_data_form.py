@@ -43,6 +43,8 @@ def grid():
 
 def upload(control, name, content, size=None):
     """Set what the browser would send."""
+    if isinstance(content, pd.DataFrame):
+        content = content.to_csv(index=False).encode()
     about = {"name": name, "size": size or len(content), "type": ""}
     if isinstance(control.value, dict):  # ipywidgets 7
         control.metadata, control.data = [about], [content]

@@ -1,11 +1,25 @@
-"""Build the web site from the stored outputs: ``python -m tools.site FOLDER``."""
+"""Build the web site: ``python -m tools.site FOLDER``.
 
+The pages show the stored outputs. The notebooks run only to draw their explorers' frames.
+"""
+
+import os
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from sphinx.cmd.build import build_main
+
+from bioenergy_utils._paths import NOTEBOOKS
+from bioenergy_utils.course import copy_course
+from bioenergy_utils.course.lessons import notebook_bytes, read_notebook
+from tools import slides
+from tools.frames import draw_frames
+from tools.notebooks import find, runnable
+from tools.site_controls import add_controls
 
 ROOT = Path(__file__).resolve().parent.parent
 API = [
@@ -22,19 +36,22 @@ API = [
     "teaching",
 ]
 SECTIONS = {
-    "Begin": ["Start here <notebooks/00_start_here>"],
+    "Begin": ["notebooks/00_start_here", "notebooks/glossary"],
     "Tutorials": ["notebooks/tutorials/*"],
     "Replications": ["notebooks/replications/*"],
     "Measured data": ["notebooks/field_tests/*"],
+    "Assignments": ["notebooks/assignments/week_*", "notebooks/assignments/final_project"],
     "Your own work": ["notebooks/your_data", "notebooks/check_a_paper"],
-    "Manual": ["docs/*", "data/README", "CHANGELOG"],
+    "Manual": ["docs/*", "slides", "data/README", "CHANGELOG"],
     "API reference": [f"api/{name}" for name in API],
 }
 
 
 def gather(source: Path) -> None:
     """Lay the pages out as in the repository, so that their relative links hold."""
-    for folder in ("notebooks", "docs", "data"):
+    copy_course(source / "notebooks")
+    (source / "slides.md").write_text(slides.contents_page(), encoding="utf-8")
+    for folder in ("docs", "data"):
         shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns(".*", "site"))
     for name in ("LICENSE", "CITATION.cff", "CHANGELOG.md"):
         shutil.copy(ROOT / name, source)
@@ -51,13 +68,33 @@ def gather(source: Path) -> None:
         (source / "api" / f"{name}.rst").write_text(page, encoding="utf-8")
 
 
+def add_frames(source: Path, pages: Path) -> None:
+    """Draw the explorers' frames into `pages`, and give the notebooks in `source` their controls."""
+
+    def draw(path: Path) -> dict[str, Any]:
+        return draw_frames(path, pages / "frames") if path in can_run else {}
+
+    can_run = runnable(find())
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        for path, explorers in zip(find(), pool.map(draw, find()), strict=True):
+            name = path.relative_to(NOTEBOOKS)
+            notebook = read_notebook(source / "notebooks" / name)
+            add_controls(notebook, explorers, "../" * len(name.parts) + "frames")
+            (source / "notebooks" / name).write_bytes(notebook_bytes(notebook))
+
+
 def build(target: Path) -> int:
     """Build into `target`, and return Sphinx's exit status. A warning is a failure."""
     with tempfile.TemporaryDirectory() as scratch:
         source, pages = Path(scratch, "source"), Path(scratch, "pages")
         gather(source)
+        copy_course(pages / "course")
+        copy_course(pages / "colab", colab=True)
+        add_frames(source, pages)
         options = ["-W", "-q", "-c", ROOT / "docs" / "site", "-d", Path(scratch, "doctrees")]
-        status = build_main([*map(str, [*options, source, pages])])
+        status = build_main([*map(str, [*options, source, pages])]) or slides.build(
+            pages / "slides"
+        )
         if status == 0:
             shutil.copytree(pages, target, dirs_exist_ok=True)
             print(f"Open {target / 'index.html'}")

@@ -18,6 +18,7 @@ from .own_data import as_html
 from .own_data_tables import table_html
 from .own_data_widgets import (
     LARGEST_UPLOAD_MB,
+    accordion,
     alert,
     button,
     field,
@@ -108,7 +109,7 @@ class FilePanel:
             "Map columns": [self.heading, self.meaning, self.rename],
             _BY_NAME: [note(_PLACE), row(self.path, self.open), row(self.folder, self.reopen)],
         }
-        self.more = widgets.Accordion(list(map(widgets.VBox, pages.values())), titles=list(pages))
+        self.more = accordion(pages)
         buttons = row(self.upload, self.sample, note(_LIMIT))
         self.widget = widgets.VBox([buttons, self.report, self.words.widget, self.more])
 

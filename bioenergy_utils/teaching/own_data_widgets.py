@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any
@@ -54,11 +54,17 @@ def row(*children: Any) -> Any:
     return widgets.Box(children, layout={"flex_flow": "row wrap", "align_items": "center"})
 
 
+def accordion(pages: Mapping[str, Sequence[Any]]) -> Any:
+    """Put each list of widgets under a title that opens it."""
+    made = widgets.Accordion([widgets.VBox(page) for page in pages.values()], selected_index=None)
+    for index, title in enumerate(pages):
+        made.set_title(index, title)
+    return made
+
+
 def folded(title: str, *children: Any) -> Any:
     """Put an optional step under a title that opens it."""
-    accordion = widgets.Accordion([widgets.VBox(children)], selected_index=None)
-    accordion.set_title(0, title)
-    return accordion
+    return accordion({title: children})
 
 
 def set_visible(widget: Any, visible: object) -> None:

@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+from bioenergy_utils.course.address import repository
+
 project = html_title = "Machine learning for bioenergy"
 copyright = "2027, the bioenergy-utils contributors"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.mathjax"]
@@ -29,7 +31,9 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_theme_options = {"top_of_page_buttons": []}
-html_sourcelink_suffix = ""
+html_copy_source = False
+html_context = {"repository": repository()}
+html_js_files = ["explorers.js"]
 templates_path = ["_templates"]
 html_css_files = ["course.css"]
 # MathJax is served from the site itself, so that no page makes an outside request.
