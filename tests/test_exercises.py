@@ -1,9 +1,12 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from bioenergy_utils import metrics
 from bioenergy_utils.teaching import Exercises, expect, keep_rows, show, tables
+from bioenergy_utils.teaching.answers import WrongAnswer, compare
 
 
 @pytest.mark.parametrize(
@@ -11,7 +14,10 @@ from bioenergy_utils.teaching import Exercises, expect, keep_rows, show, tables
     [
         (..., "not answered yet"),
         (lambda a, p: ..., "not answered yet"),
-        (lambda a, p: None, "not answered yet"),
+        (lambda a, p: (..., ...), "not answered yet"),
+        (lambda a, p: (a - p).sort(), "lack `return`"),
+        (None, "lack `return`"),
+        (0.5, "could not use your answer"),
         (lambda a, p: 1 / 0, "ZeroDivisionError"),
         (lambda a, p: "high", "should be numeric"),
         (lambda a, p: a - p, "one number"),
@@ -25,7 +31,23 @@ def test_a_check_says_what_is_wrong_and_never_stops_the_run(answer, said, capsys
     exercises.summary()
     printed = capsys.readouterr().out
     assert said in printed.splitlines()[0]
-    assert f"{int(said == 'done')} of 3 done" in printed
+    assert f"{int(said == 'done')} of 4 done" in printed
+
+
+@pytest.mark.parametrize(
+    ("answer", "options", "said"),
+    [
+        (24.3, {"decimals": 1}, None),
+        (24.2, {"decimals": 1}, None),
+        (24.2713, {"decimals": 1}, None),
+        (24.4, {"decimals": 1}, "the hint"),
+        (24.3, {"decimals": 2}, "Give 2 decimal places"),
+        (24.3, {}, "Do not round"),
+    ],
+)
+def test_the_precision_of_a_typed_number(answer, options, said):
+    with pytest.raises(WrongAnswer, match=said) if said else nullcontext():
+        compare(answer, 24.2713, "the hint", **options)
 
 
 @pytest.mark.parametrize("wrong", [(1.2, 1, 0.1), (np.nan, 1, 0.1), ([True, False],), ([],)])

@@ -1,3 +1,4 @@
+import asyncio
 import gc
 import io
 import sys
@@ -18,6 +19,7 @@ from bioenergy_utils.teaching import (
     explore,
     log_slider,
     parity,
+    player,
     slider,
     spread,
     toggle,
@@ -204,3 +206,21 @@ def test_a_long_run_can_be_stopped_and_says_so():
     long_run.button.click()
     long_run.worker.join()
     assert (long_run.message.value, long_run.progress.value) == ("", 1)
+
+
+def test_a_player_steps_and_plays_to_its_end():
+    control = player("Step", 0, 3, 0, interval=1)
+    steps, back, forward, play = control.view.children
+    assert [b.description for b in (back, forward, play)] == ["Back", "Next", "Play"]
+    seen = []
+    steps.observe(lambda change: seen.append(change.new), "value")
+    for button in (back, forward, forward, back):
+        button.click()
+
+    async def play_through():
+        play.value = True
+        while play.value:
+            await asyncio.sleep(0.001)
+
+    asyncio.run(play_through())
+    assert seen == [1, 2, 1, 2, 3] and play.description == "Play"

@@ -69,7 +69,7 @@ def gather(source: Path) -> None:
 
 
 def add_frames(source: Path, pages: Path) -> None:
-    """Draw the explorers' frames into `pages`, and give the notebooks in `source` their controls."""
+    """Draw the explorers' frames into `pages`, and add controls to the notebooks in `source`."""
 
     def draw(path: Path) -> dict[str, Any]:
         return draw_frames(path, pages / "frames") if path in can_run else {}
