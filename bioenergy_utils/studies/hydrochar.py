@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.model_selection import GroupKFold, KFold
 
-from .._checks import Array, check_count, check_number, check_seed
+from .._checks import Array, check_count, check_number
 from ..models._base import Regressor, Scaling
 from ..models._kernels import Kernel, threads_for
 from ..models._svr_interior import Dual
@@ -160,7 +160,7 @@ class BaggedSVR(Regressor):
         self.y_scaling_, self.support_vectors_ = Scaling.standard(targets), inputs.copy()
         self._rows, count = self.x_scaling_.apply(inputs), len(inputs)
         columns = self.y_scaling_.apply(targets).reshape(count, -1).T
-        rng = check_seed("random_state", self.random_state)
+        rng = np.random.default_rng(self.random_state)
         self.samples_ = rng.integers(count, size=(check_count("bags", self.bags), count))
 
         gram = self._kernel(self._rows, self._rows)
