@@ -12,7 +12,6 @@ TOKEN = "only-for-this-test"
 SETTINGS = {
     # Draw every cell, not only those in view, so that the tests can find them.
     "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
 
 

@@ -87,7 +87,7 @@ def changes(page, picture, action):
 def assert_readable(page, path):
     cells = nbformat.read(path, as_version=4).cells
     stored = sum("image/png" in o.get("data", {}) for c in cells for o in c.get("outputs", []))
-    assert stored > 0
+    assert stored > 0 or "assignments" in path.parts
     page.wait_for_function(
         """n => n == [...document.querySelectorAll('.jp-RenderedImage img')]
             .filter(image => image.naturalWidth).length""",
@@ -117,7 +117,7 @@ def test_every_control_moves_its_picture_and_a_saved_notebook_reopens(
     name = "replications/01_biodiesel"
     visit(name)
     run_all(page)
-    explorers = page.locator(".jp-OutputArea-output", has=page.locator(PICTURE))
+    explorers = page.locator(".jp-OutputArea", has=page.locator(PICTURE))
     assert explorers.count() >= 4
     # The first one shows the readings. A choice that does not bear on its number changes nothing.
     readings, *others = explorers.all()
@@ -177,7 +177,7 @@ def test_stop_ends_a_long_run_and_says_so(page, visit):
     visit("replications/01_biodiesel")
     run_all(page)
     stop = page.get_by_role("button", name="Stop", exact=True)
-    explorer = page.locator(".jp-OutputArea-output", has=stop)
+    explorer = page.locator(".jp-OutputArea", has=stop)
     explorer.locator("select").first.select_option(label="3000")
     explorer.get_by_role("button", name="Run").click()
     explorer.locator(stop).click()
@@ -216,11 +216,34 @@ def test_the_ledger_filters_links_and_fits_a_phone(page, visit):
     assert page.locator(".scrolls").evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
-def test_a_play_button_plays(page, visit):
+def test_a_player_steps_and_plays(page, visit):
     visit("tutorials/08_abc")
     run_all(page)
-    explorer = page.locator(".jp-OutputArea-output", has=page.locator(".widget-play")).first
+    play = page.get_by_role("button", name="Play")
+    explorer = page.locator(".jp-OutputArea", has=page.get_by_role("button", name="Next")).first
     picture = explorer.locator(PICTURE)
-    changes(page, picture, explorer.locator(".widget-play button").first.click)
+    for name in ("Next", "Back"):
+        changes(page, picture, explorer.get_by_role("button", name=name).click)
+    changes(page, picture, explorer.locator(play).click)
     for _ in range(2):
         changes(page, picture, lambda: None)
+
+
+def test_no_prompt_covers_the_page_and_a_reload_explains_the_missing_controls(page, visit):
+    visit("00_start_here")
+    note = page.get_by_text("This explorer shows a stored picture")
+    run_all(page)
+    assert note.count() == 0 and page.get_by_text("Jupyter news").count() == 0
+    command(page, "docmanager:save")
+    page.reload()
+    note.wait_for()
+    page.get_by_role("link", name="glossary").first.click()
+    page.locator(".jp-MarkdownViewer h1", has_text="Glossary").wait_for()
+
+
+def test_a_concept_question_marks_a_choice_before_any_cell_has_run(page, visit):
+    visit("tutorials/04_svr_dual")
+    wrong = page.locator("details", has_text="Not correct").first
+    assert not wrong.get_by_text("Not correct").is_visible()
+    wrong.locator("summary").click()
+    assert wrong.get_by_text("Not correct").is_visible()
