@@ -9,19 +9,19 @@ from .figures import COLOURS
 
 
 def draw_tree(ax: Axes, model: M5Tree) -> None:
-    """Draw the tests and leaves of a tree. The leaves are numbered in the order of its rules.
+    """Draw the splits and leaves of a tree. The leaves are numbered in the order of its rules.
 
     Parameters
     ----------
     ax : Axes
         Where to draw. A full-width figure has room for about ten leaves.
     model : M5Tree
-        Fitted on a DataFrame, whose column names label the tests.
+        Fitted on a DataFrame, whose column names label the splits.
     """
     tree, leaves = model.tree_, []
 
     def place(node: int) -> float:
-        """Draw a node with all that hangs from it, and return its position across the page."""
+        """Draw a node and its subtree, and return the horizontal position of the node."""
         height = -tree.depth[node]
         if tree.left[node] < 0:
             leaves.append(node)
