@@ -78,7 +78,7 @@ def test_only_revealed_yields_reach_a_prediction(feeds):
 
 
 def test_repeated_settings_are_refused(runs):
-    with pytest.raises(ValueError, match="repeat a setting"):
+    with pytest.raises(ValueError, match="repeat the conditions"):
         transfer.hold_out_papers(pd.concat([runs, runs.iloc[:1]]))
 
 
@@ -137,7 +137,7 @@ def test_what_is_outside_the_evidence_is_flagged(runs, model):
     # Every part is within its range, but no feed has them together.
     corner = {"C": runs.C.max(), "H": runs.H.min(), "N": runs.N.max(), "O": runs.O.min()}
     unusual = yours(model, corner | {"ash": runs.ash.min()})
-    assert set(unusual.caution) == {"no known feed has a similar analysis"}
+    assert set(unusual.caution) == {"no known feedstock has a similar analysis"}
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from ..models._svr_solver import solve
 from ..optimize import SwarmSearchCV
 
 LABELS = {
-    **{name: f"Feed {name} (wt %)" for name in ["C", "H", "N", "O", "VM", "FC", "ash"]},
+    **{name: f"Feedstock {name} (wt %)" for name in ["C", "H", "N", "O", "VM", "FC", "ash"]},
     "temperature": "Temperature (°C)",
     "time": "Time (min)",
     "water": "Water (wt %)",
@@ -41,14 +41,14 @@ class Budget(NamedTuple):
     folds: int  # that score a candidate
     search_bags: int  # in each of those folds
     bags: int  # of a final model
-    evaluations: int = 200  # of a search for settings
+    evaluations: int = 200  # of a search for hyperparameters
     nested_folds: int = 2  # in place of `folds`, when every split has a search
     trees: int = 30
     test_folds: int = 10  # each is a 90/10 split, with a search of its own
-    feed_folds: int = 5  # the same, holding out whole feeds
-    splits: int = 20  # with the settings fixed
+    feed_folds: int = 5  # the same, holding out whole feedstocks
+    splits: int = 20  # with the hyperparameters fixed
     shuffles: int = 5  # of each input, for its importance
-    resamples: int = 1000  # of the feeds
+    resamples: int = 1000  # of the feedstocks
     refits: int = 200  # resamples for which the model is fitted again
     refit_bags: int = 3
     box_points: int = 300  # tried for each waste after such a fit
@@ -185,8 +185,8 @@ class BaggedSVR(Regressor):
 def tuner(budget: Budget, method: str = "slime_mould", grouped: bool = False) -> SwarmSearchCV:
     """Return the multi-task search for C, epsilon and gamma.
 
-    Its score is the mean R² of the targets. That is Equation 7's sum of equally weighted squared
-    losses, each over its target's variance.
+    Its score is the mean R² of the targets. That is the paper's Eq. 7, a sum of equally weighted
+    squared losses, each divided by its target's variance.
 
     Parameters
     ----------

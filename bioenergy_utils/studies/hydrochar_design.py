@@ -25,7 +25,7 @@ ANALYSES = (["C", "H", "N", "O"], ["VM", "FC"])  # each makes 100 % with the ash
 
 
 class NoFeasiblePoint(ValueError):
-    """A search found no point that keeps to the physical limits."""
+    """A search found no point that satisfies the physical limits."""
 
 
 def goals_for(targets: Sequence[str]) -> dict[str, Goal]:
@@ -87,7 +87,7 @@ def paper_box(waste: str, closable: bool = False) -> pd.DataFrame:
 
 
 def close_feeds(points: Array, box: pd.DataFrame) -> Array:
-    """Make both analyses of each feed sum to 100 %, keeping its ash.
+    """Make both analyses of each feedstock sum to 100 %, keeping its ash.
 
     The gap is shared in proportion to the room that each part has left in the `box`, whose columns
     name those of `points`. An analysis that lacks a part is left alone.
@@ -103,10 +103,10 @@ def close_feeds(points: Array, box: pd.DataFrame) -> Array:
 
 
 def balances(runs: Any) -> dict[str, Any]:
-    """Return five percentages that cannot pass 100, from a table of inputs and targets.
+    """Return five percentages that cannot exceed 100, from a table of inputs and targets.
 
     They are the two recoveries as given, the two that the yield and the char imply, and the char's
-    C, H, O and N together. The feed's HHV is Channiwala and Parikh's.
+    C, H, O and N together. The feedstock's HHV is Channiwala and Parikh's.
     """
     feed_hhv = fuel.channiwala_parikh({name: runs[name] for name in [*ANALYSES[0], "ash"]})
     per_carbon = sum(
@@ -127,7 +127,7 @@ def balances(runs: Any) -> dict[str, Any]:
 
 
 def _excess(runs: Any) -> Array:
-    """Return how far each char passes each physical limit. A missing variable passes none."""
+    """Return how far each char exceeds each physical limit. A missing variable exceeds none."""
     over = [share - 100 for share in [*balances(runs).values(), runs["char_yield"]]]
     return np.nan_to_num(np.column_stack(over + [-runs[name] for name in TARGETS]))
 
@@ -183,10 +183,10 @@ def pareto_front(
     measured : DataFrame
         The targets that the model was fitted to, which set the scale of the scores.
     limits : bool
-        Close the feed, and allow no char that is `impossible`. A limit that needs a missing column
-        is not applied.
+        Close the feedstock, and allow no char that is `impossible`. A limit that needs a missing
+        column is not applied.
     pull : callable, optional
-        Moves the points after their feeds are closed, say toward the nearest measured run.
+        Moves the points after their feedstocks are closed, such as towards the nearest run.
     max_evaluations, seed : int
         As for `pareto_slime_mould`.
 
@@ -212,7 +212,7 @@ def pareto_front(
         repair=lambda points: pull(close_feeds(points, box) if limits else points),
     )
     if not found.success:
-        raise NoFeasiblePoint("The search found no point in the box that keeps to the limits.")
+        raise NoFeasiblePoint("The search found no point in the box that satisfies the limits.")
     scores = dict(zip(_scores_of(goal), -found.fun.T, strict=True), merit=-found.fun.mean(axis=1))
     front = pd.DataFrame(describe(found.x) | scores)
     return front.sort_values("merit", ascending=False, ignore_index=True)

@@ -1,4 +1,4 @@
-"""Measured runs of the hydrochar paper's three wastes, and the feeds that they belong to."""
+"""Measured runs of the hydrochar paper's three wastes, and the feedstocks that they belong to."""
 
 import pandas as pd
 
@@ -9,7 +9,7 @@ FEED = INPUTS[:7]
 _HEADINGS = {
     "Biomass type": "waste",
     "WC (%)": "water",
-    "HHV (MJ/kg)": "char_HHV",  # the file does not give the feed's
+    "HHV (MJ/kg)": "char_HHV",  # the file does not give the feedstock's
     "ER (%)": "energy_recovery",
     "CR (%)": "carbon_recovery",
 }
@@ -24,7 +24,7 @@ def load_wet_waste() -> pd.DataFrame:
     -------
     DataFrame
         The paper's inputs and targets, the char's elements, ``waste``, and ``sample``, which names
-        each feed.
+        each feedstock.
 
     Raises
     ------
@@ -48,7 +48,7 @@ def load_wet_waste() -> pd.DataFrame:
 def with_feeds(table: pd.DataFrame) -> pd.DataFrame:
     """Add the ``kind`` of waste, a number for each ``feed``, and NaN for any missing variable.
 
-    A feed is one ``sample``. Where that is not given, it is one analysis.
+    A feedstock is one ``sample``. Where that is not given, it is one analysis.
     """
     absent = [name for name in [*INPUTS, *TARGETS, "sample"] if name not in table]
     rows = table.reindex(columns=[*table, *absent])
@@ -60,17 +60,17 @@ def with_feeds(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def doubtful_runs(rows: pd.DataFrame) -> pd.DataFrame:
-    """Mark the runs of a table from `with_feeds` that call for care, one column a rule."""
+    """Mark the runs of a table from `with_feeds` that need care, with a column for each rule."""
     recoveries = rows[["energy_recovery", "carbon_recovery"]]
     implied = fuel.carbon_recovery(rows["char_yield"], rows["char_C"], rows["C"])
     repeats = rows.duplicated(["feed", "temperature", "time", "char_yield", "char_C"])
     rules = {
-        "Char HHV equals a formula of its elements": fuel.flag_rows(rows, "char_").hhv_calculated,
+        "Char HHV matches a published correlation": fuel.flag_rows(rows, "char_").hhv_calculated,
         "Entered twice": repeats & rows[["char_yield", "char_C"]].notna().all(axis=1),
         "Above 350 °C": rows["temperature"] > 350,
         "Time of zero": rows["time"] == 0,
         "A recovery above 100 %": recoveries.max(axis=1) > 100,
-        "Carbon recovery over 1 point from its equation": (
+        "Carbon recovery differs from its equation by over 1 percentage point": (
             (implied - rows["carbon_recovery"]).abs() > 1
         ),
     }

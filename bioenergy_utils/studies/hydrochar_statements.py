@@ -15,7 +15,7 @@ from .hydrochar import INPUTS, TARGETS, WASTES
 WEAK = 0.4  # a correlation that is smaller in size
 SIMILAR = 10  # medians that are within so many points
 LEADING = 3  # an input matters most if it is among so many
-MIN_FEEDS = 10  # resampling fewer would understate the doubt
+MIN_FEEDS = 10  # resampling fewer would understate the uncertainty
 NAMED_INPUTS = {
     "char_yield": ["temperature", "water"],
     "char_HHV": ["C", "ash"],
@@ -134,7 +134,7 @@ class Statements:
     ours : dict
         What the whole table says, by claim id.
     resampled : sequence of dict
-        The same for each resample of the feeds.
+        The same for each resample of the feedstocks.
 
     Attributes
     ----------
@@ -158,7 +158,7 @@ class Statements:
         columns = {
             "the paper": [claim.printed for claim in claims],
             "this table": list(self.ours.values()),
-            "resamples as the paper (%)": 100 * self.is_true.mean().to_numpy(float),
+            "resamples that agree with the paper (%)": 100 * self.is_true.mean().to_numpy(float),
         }
         return pd.DataFrame(columns, [claim.what for claim in claims])
 
@@ -186,8 +186,10 @@ def put_to_test(
     """
     for part, is_true in parts.items():
         if is_true is None:
-            ledger.not_tested(finding, "the table lacks a variable or a waste for it", part=part)
+            ledger.not_tested(
+                finding, "the table lacks a variable or a waste that this needs", part=part
+            )
         elif feeds < MIN_FEEDS:
-            ledger.not_tested(finding, f"it needs at least {MIN_FEEDS} feeds", part=part)
+            ledger.not_tested(finding, f"it needs at least {MIN_FEEDS} feedstocks", part=part)
         else:
             ledger.test(finding, is_true, part=part, data="" if ledger.paper_rows else data)

@@ -1,4 +1,4 @@
-"""The char yield of a new feed, from the literature and a few runs of that feed."""
+"""The char yield of a new feedstock, from the literature and a few runs of that feedstock."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -19,16 +19,16 @@ ANALYSIS = ["C", "H", "N", "O", "ash"]
 CONDITIONS = ["temperature", "time", "water"]
 YIELD_INPUTS = ANALYSIS + CONDITIONS
 GROUPS = ["feedstock", "paper"]
-METHODS = ["Gaussian process", "plane with an offset", "mean of the revealed runs"]
+METHODS = ["Gaussian process", "linear model with an offset", "mean of the revealed runs"]
 MOST_REVEALED = 2
 LEVEL = 0.9
 
-_NEW_GROUPS = {"feedstock": "your feed", "paper": "your laboratory"}
+_NEW_GROUPS = {"feedstock": "your feedstock", "paper": "your laboratory"}
 _UPPER_LIMITS = dict.fromkeys([*ANALYSIS, "water", "char_yield"], 100.0)
 
 
 class YieldModel:
-    """A `FeedstockGP` and a plane, both fitted to the yields in the literature.
+    """A `FeedstockGP` and a linear model, both fitted to the yields in the literature.
 
     Parameters
     ----------
@@ -61,8 +61,8 @@ class YieldModel:
     def baselines(self, planned: pd.DataFrame, revealed: pd.DataFrame) -> pd.DataFrame:
         """Predict with the two simpler ``METHODS``.
 
-        The plane is shifted by its mean error on the `revealed` runs. With no such run it is not
-        shifted, and the mean is that of the literature.
+        The linear model is shifted by its mean residual on the `revealed` runs. With no such run it
+        is not shifted, and the mean is that of the literature.
         """
         plane = self.plane.predict(_plane_inputs(planned))
         if len(revealed):
@@ -71,10 +71,11 @@ class YieldModel:
         return pd.DataFrame({METHODS[1]: plane, METHODS[2]: mean}, planned.index).clip(0, 100)
 
     def cautions(self, rows: pd.DataFrame) -> list[str]:
-        """Say for each row how it lies outside the evidence, or give "" if it does not.
+        """Say for each row how it differs from all known runs, or give "" if it does not.
 
         An input may be outside the literature's range. An analysis may also be an unusual
-        combination: further from every known feed than 95 % of those are from their nearest one.
+        combination: further from every known feedstock than 95 % of those are from their nearest
+        one.
         """
         known = self.literature[YIELD_INPUTS]
         low, high = known.min(), known.max()
@@ -88,12 +89,12 @@ class YieldModel:
         spread = feeds.std().replace(0, 1)
         neighbour = np.sort(cdist(feeds / spread, feeds / spread), axis=1)[:, 1]
         nearest = cdist(rows[ANALYSIS] / spread, feeds / spread).min(axis=1)
-        flags["no known feed has a similar analysis"] = nearest > np.quantile(neighbour, 0.95)
+        flags["no known feedstock has a similar analysis"] = nearest > np.quantile(neighbour, 0.95)
         return ["; ".join(text for text in flags if flags[text][row]) for row in range(len(rows))]
 
 
 class HeldOutFeed(NamedTuple):
-    """One paper's runs on one feed, with a model that has seen neither the paper nor the feed.
+    """One paper's runs on one feedstock, and a model fitted without that paper or feedstock.
 
     Attributes
     ----------
@@ -114,31 +115,33 @@ class HeldOutFeed(NamedTuple):
 
 
 def hold_out_papers(runs: pd.DataFrame, folds: int = 5, seed: int = 0) -> list[HeldOutFeed]:
-    """Fit a model without each fold of papers, and pair it with each feed of those papers.
+    """Fit a model without each fold of papers, and pair it with each feedstock of those papers.
 
     Parameters
     ----------
     runs : DataFrame
-        As for `YieldModel`. No setting of a feed may be repeated within a paper, or a revealed run
-        would give away a scored one.
+        As for `YieldModel`. A paper must not repeat the conditions of a feedstock, or a revealed
+        run could be a repeat of a scored one.
     folds : int
         The number of folds of papers.
     seed : int
-        Draws the folds, and the order in which each feed's runs are revealed.
+        Draws the folds, and the order in which each feedstock's runs are revealed.
 
     Returns
     -------
     list of HeldOutFeed
-        The feeds with more than ``MOST_REVEALED`` runs. The others serve only for training.
+        The feedstocks with more than ``MOST_REVEALED`` runs. The others serve only for training.
     """
     if repeats := runs.duplicated(GROUPS + CONDITIONS).sum():
-        raise ValueError(f"Some runs repeat a setting of their feed and paper: {repeats} of them.")
+        raise ValueError(
+            f"Some runs repeat the conditions of their feedstock and paper: {repeats} of them."
+        )
     shuffled = runs.sample(frac=1, random_state=seed)
     splitter = GroupKFold(folds, shuffle=True, random_state=seed)
     feeds = []
     for train, test in splitter.split(shuffled, groups=shuffled["paper"]):
         others, held_out = shuffled.iloc[train], shuffled.iloc[test]
-        # A feed that also appears in another paper would not be new.
+        # A feedstock that also appears in another paper would not be new.
         model = YieldModel(others[~others["feedstock"].isin(held_out["feedstock"])])
         for _, own in held_out.groupby(GROUPS):
             if len(own) > MOST_REVEALED:
@@ -147,7 +150,7 @@ def hold_out_papers(runs: pd.DataFrame, folds: int = 5, seed: int = 0) -> list[H
 
 
 def reveal_runs(feeds: Sequence[HeldOutFeed]) -> pd.DataFrame:
-    """Predict each feed with 0, 1 and 2 of its runs revealed, and no other run of its paper.
+    """Predict each feedstock with 0, 1 and 2 of its runs revealed, and no other run of its paper.
 
     Returns
     -------
@@ -192,7 +195,7 @@ def intervals_by_count(predictions: pd.DataFrame) -> pd.DataFrame:
 
 
 def lead_over_plane(predictions: pd.DataFrame, resamples: int = 2000) -> pd.DataFrame:
-    """Return the plane's RMSE less the Gaussian process's, with a 95 % interval.
+    """Return the linear model's RMSE minus the Gaussian process's, with a 95 % interval.
 
     The interval resamples whole papers, because the errors within a paper are not independent.
     """
@@ -204,7 +207,7 @@ def lead_over_plane(predictions: pd.DataFrame, resamples: int = 2000) -> pd.Data
         process, plane, runs = np.vstack([sums.sum(axis=0), sums[drawn].sum(axis=1)]).T
         lead = np.sqrt(plane / runs) - np.sqrt(process / runs)
         leads[count] = [lead[0], *np.quantile(lead[1:], [0.025, 0.975])]
-    return pd.DataFrame(leads, ["lead in RMSE", "low", "high"]).T.rename_axis("runs revealed")
+    return pd.DataFrame(leads, ["difference in RMSE", "low", "high"]).T.rename_axis("runs revealed")
 
 
 def predict_your_feed(
@@ -216,17 +219,17 @@ def predict_your_feed(
     water: float,
     temperatures: Sequence[float],
 ) -> pd.DataFrame:
-    """Predict yield against temperature for a feed and a laboratory that are both new.
+    """Predict yield against temperature for a feedstock and a laboratory that are both new.
 
     Parameters
     ----------
     model : YieldModel
         Fitted to the literature.
     analysis : dict
-        The feed's ``C``, ``H``, ``N``, ``O`` and ``ash``, in wt % on the dry basis.
+        The feedstock's ``C``, ``H``, ``N``, ``O`` and ``ash``, in wt % on the dry basis.
     runs : list of dict
-        Each has ``temperature`` (°C), ``time`` (min), ``water`` (wt % of feed and water together)
-        and ``char_yield`` (% of the dry feed). The list may be empty.
+        Each has ``temperature`` (°C), ``time`` (min), ``water`` (wt % of feedstock and water
+        together) and ``char_yield`` (% of the dry feedstock). The list may be empty.
     time, water, temperatures
         The conditions to predict, in the same units.
 
@@ -234,23 +237,23 @@ def predict_your_feed(
     -------
     DataFrame
         As from `YieldModel.predict`, by temperature. ``caution`` says why a row, or a run that it
-        depends on, is outside the evidence.
+        depends on, differs from all known runs.
 
     Raises
     ------
     ValueError
         If an entry is missing, unknown or impossible. The message names it.
     """
-    feed = _checked("The feed", analysis, ANALYSIS)
+    feed = _checked("The feedstock", analysis, ANALYSIS)
     total = sum(feed.values())
     # The margin allows for sulfur, which is not an input, and for errors of analysis.
     if not 90 <= total <= 105:
         raise ValueError(
-            f"The feed's C, H, N, O and ash sum to {total:.4g} %, and should be near 100 %. "
+            f"The feedstock's C, H, N, O and ash sum to {total:.4g} %, and should be near 100 %. "
             "Give them in wt % on the dry basis."
         )
     if fuel.flag_rows(pd.DataFrame([feed]))["impossible"].any():
-        raise ValueError("The feed has atomic ratios that no fuel has. Check its C, H and O.")
+        raise ValueError("The feedstock has atomic ratios that no fuel has. Check its C, H and O.")
     if not isinstance(runs, list | tuple):
         raise ValueError("The runs must be a list with one dict for each run, or [] for none.")
     if np.ndim(temperatures) != 1 or not len(temperatures):

@@ -13,7 +13,10 @@ from ..studies.hydrochar_design import GOALS, Goal, impossible
 from .figures import COLOURS
 
 WASTE_COLOURS = dict(zip(WASTES, COLOURS, strict=False), other=COLOURS.grey)
-_AXIS_LABELS = LABELS | {"capture": "Carbon capture (SD)", "stability": "Stability (SD)"}
+_AXIS_LABELS = LABELS | {
+    "capture": "Capture (standardised)",
+    "stability": "Stability (standardised)",
+}
 
 
 def short(name: str) -> str:
@@ -53,11 +56,11 @@ def number_grid(ax: Axes, values: pd.DataFrame, limit: float, digits: int) -> No
 
 
 def van_krevelen(ax: Axes, rows: pd.DataFrame) -> None:
-    """Draw H/C against O/C for the chars of each ``kind`` of waste, and for their feeds."""
+    """Draw H/C against O/C for the chars of each ``kind`` of waste, and for their feedstocks."""
     for kind, part in rows.groupby("kind"):
         colour = WASTE_COLOURS[str(kind)]
         ax.plot(part["char_OC"], part["char_HC"], ".", color=colour, label=f"{kind} char")
-    ax.plot(fuel.atomic_ratio(rows, "O"), fuel.atomic_ratio(rows, "H"), "kx", label="feeds")
+    ax.plot(fuel.atomic_ratio(rows, "O"), fuel.atomic_ratio(rows, "H"), "kx", label="feedstocks")
     ax.set(xlabel="O/C (atomic)", ylabel="H/C (atomic)")
     ax.legend(loc="lower right")
 

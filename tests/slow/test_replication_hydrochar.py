@@ -16,6 +16,7 @@ SHRINK = FEW_RERUNS + (
     "        nested_folds=2,\n"
     "    )\n"
 )
+NITROGEN = "Char N/C falls as feedstock nitrogen rises"
 FINDINGS = "print(repr(ledger.findings_table()))"
 
 
@@ -32,7 +33,7 @@ def test_a_table_with_other_ranges_and_fewer_columns(tmp_path, targets):
     shown = run_on(runs, tmp_path, after=f"{FINDINGS}\n{fronts}")
     assert "This page is running on your own table" in shown
     assert "Smallest front: True ['your targets']" in shown
-    assert "Char N/C falls with feed nitrogen: needs data; on independent rows: not tested" in shown
+    assert f"{NITROGEN}: needs data; on independent rows: not tested" in shown
     assert "Mean test R² is 0.90: needs data; on independent rows: not tested" in shown
 
 
@@ -40,7 +41,7 @@ def test_the_papers_rows_get_verdicts_and_no_independent_test(tmp_path):
     runs = datasets.simulate_hydrochar(90, seed=5)
     shown = run_on(runs, tmp_path, BUDGET="paper", PAPER_ROWS=True)
     assert "runs in the table: printed 281, ours 90 -> differs" in shown
-    assert "Char N/C falls with feed nitrogen: differs; on independent rows: not tested" in shown
+    assert f"{NITROGEN}: differs; on independent rows: not tested" in shown
     assert "-> needs data" not in shown
     assert "holds" not in shown and "does not hold" not in shown
 

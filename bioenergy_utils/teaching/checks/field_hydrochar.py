@@ -6,42 +6,56 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..answers import compare
+from ..answers import compare, trials
+
+
+def _share_known(labels: np.ndarray, known: np.ndarray, asked: np.ndarray) -> float:
+    return sum(labels[row] in set(labels[known]) for row in asked) / len(asked)
 
 
 def leaked_share(answer: Callable[..., Any]) -> None:
-    """Check the share of test runs whose group is also in training."""
-    groups = np.array([0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4])
-    train, test = np.array([0, 4, 8, 9, 10]), np.array([1, 2, 3, 5, 6, 7])
-    mistakes: dict[str, Any] = {
-        "That is the share of the training runs. Ask it of the test runs.": 2 / 5,
-        "That is the share whose group is new.": 2 / 6,
-        "Give a share from 0 to 1.": 400 / 6,
-        "Compare the rows' groups, not their positions.": 0,
-    }
-    hint = "Look up each test run's group among the training runs' groups."
-    compare(answer(groups, train, test), 4 / 6, hint, mistakes)
+    """Check the share of test rows whose feedstock is also in the training rows."""
+    cases = [([0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 4], [0, 4, 8, 9, 10], [1, 2, 3, 5, 6, 7])]
+    for rng in trials():
+        order = rng.permutation(12).tolist()
+        cases.append((rng.integers(7, size=12).tolist(), order[:7], order[7:]))
+    cases += [([5, 5, 8, 8], [0, 1], [2, 3]), ([5, 5, 8, 8], [0, 2], [1, 3])]
+    for case in cases:
+        labels, train, test = map(np.array, case)
+        right = _share_known(labels, train, test)
+        mistakes = {
+            "That is the share of the training rows. Find the share of the test rows.": (
+                _share_known(labels, test, train)
+            ),
+            "That is the share whose feedstock is not in the training rows.": 1 - right,
+            "Give a share from 0 to 1, and not a percentage.": 100 * right,
+            "Compare the feedstocks of the rows, and not their positions.": 0,
+            "Count the test rows, and not the different feedstocks.": (
+                len(set(labels[test]) & set(labels[train])) / len(set(labels[test]))
+            ),
+        }
+        hint = "For each test row, find out whether any training row has the same feedstock."
+        compare(answer(labels, train, test), right, hint, mistakes)
 
 
 def after_one_run(answer: Callable[..., Any]) -> None:
-    """Check the errors that remain once each feedstock's first error is taken off."""
-    errors = pd.Series([5.0, 7.0, -3.0, 2.0, -4.0, 9.0])
-    groups = pd.Series(["a", "a", "b", "a", "b", "c"])
-    mistakes: dict[str, Any] = {
-        "The first run of each feedstock was measured, so it is no test. Leave it out.": [
-            0,
-            2,
-            0,
-            -3,
-            -1,
-            0,
-        ],
-        "The mean error uses runs that you have not made yet. Use the first alone.": [
-            7 / 3,
-            -8 / 3,
-            -0.5,
-        ],
-    }
-    compare(
-        answer(errors, groups), [2, -3, -1], "Subtract the first error of each group.", mistakes
-    )
+    """Check the errors that remain after each feedstock's first error is subtracted."""
+    for rng in trials():
+        # As in a cleaned table, the index has gaps. One feedstock has a single run.
+        index = np.sort(rng.choice(50, 9, replace=False))
+        errors = pd.Series(rng.normal(0, 6, 9).round(1), index)
+        labels = pd.Series(rng.permutation(list("aaaabbccd")), index)
+        names, values = labels.tolist(), errors.to_numpy()
+        first = np.array([names.index(name) for name in names])
+        is_later = first < np.arange(len(names))
+        corrected, groups = values - values[first], errors.groupby(labels)
+        mistakes: dict[str, Any] = {
+            "The first run of each feedstock gives the correction. Leave it out.": corrected,
+            "The mean error needs runs that you have not made yet. Use only the first error.": (
+                (errors - groups.transform("mean"))[is_later]
+            ),
+            "Subtract the first error, and not the previous one.": groups.diff()[is_later],
+            "Subtract the first error from the later ones. Check the sign.": -corrected[is_later],
+        }
+        hint = "Subtract the first error of each feedstock, and keep the original order of rows."
+        compare(answer(errors, labels), corrected[is_later], hint, mistakes)
