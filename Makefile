@@ -49,6 +49,7 @@ notebooks: .venv/.ready
 
 bench: .venv/.ready
 	$(BIN)/python -m benchmarks.methods
+	$(BIN)/python -m benchmarks.large_lssvr
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.measured
 	$(BIN)/python -m benchmarks.course

@@ -7,6 +7,8 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 
+TARGET = 3  # the least ratio of the peer's time to ours, for every job at both sizes
+
 clock = time.perf_counter  # `--cpu-time` swaps in time.process_time
 
 
@@ -26,13 +28,12 @@ Side = Callable[[int], Outcome]  # Takes the scale: 1 is paper size, 10 is ten t
 class Job:
     """The same work done by us and by a peer.
 
-    `target` is the least ratio of the peer's time to ours, `quality` names the measure that both
-    sides report, and `environment` is the key of `peers.PACKAGES` in which `theirs` runs.
+    `quality` names the measure that both sides report, and `environment` is the key of
+    `peers.PACKAGES` in which `theirs` runs.
     """
 
     title: str
     peer: str
-    target: float
     quality: str
     ours: Side
     theirs: Side

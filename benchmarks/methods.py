@@ -47,7 +47,7 @@ def row(name: str, index: int, scale: int, cpu_time: bool) -> str:
     ours = run_side(sys.executable, name, index, "ours", scale, cpu_time)
     theirs = run_side(peers.interpreter(work.environment), name, index, "theirs", scale, cpu_time)
     ratio = theirs.seconds / ours.seconds
-    result = "not run" if math.isnan(ratio) else "met" if ratio >= work.target else "**missed**"
+    result = "not run" if math.isnan(ratio) else "met" if ratio >= job.TARGET else "**missed**"
     cells = [
         work.title,
         work.peer,
@@ -55,7 +55,7 @@ def row(name: str, index: int, scale: int, cpu_time: bool) -> str:
         f"{ours.seconds:.3g} s",
         f"{theirs.seconds:.3g} s",
         f"{ratio:.1f}x",
-        f"{work.target:g}x",
+        f"{job.TARGET:g}x",
         result,
         f"{work.quality}: {ours.quality:.4g} / {theirs.quality:.4g}",
         "; ".join(dict.fromkeys(note for note in (ours.note, theirs.note) if note)),

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics.pairwise import pairwise_kernels, rbf_kernel
 
 from bioenergy_utils import datasets, models
-from bioenergy_utils.studies.hydrochar import BaggedSVR
+from bioenergy_utils.models import BaggedSVR
 from bioenergy_utils.studies.hydrogen import INPUTS
 
 RUNS = datasets.load("simulated_hydrogen")

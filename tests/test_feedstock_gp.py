@@ -8,7 +8,7 @@ from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 from bioenergy_utils import datasets, validation
 from bioenergy_utils.models import FeedstockGP
 from bioenergy_utils.models._gp_covariance import Rows
-from bioenergy_utils.models._gp_likelihood import Likelihood, _unpack
+from bioenergy_utils.models._solvers.gp_likelihood import Likelihood, _unpack
 from bioenergy_utils.studies.hydrochar import INPUTS
 
 RNG = np.random.default_rng(0)

@@ -5,7 +5,14 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 
-from bioenergy_utils.models._trainers import BFGS, LevenbergMarquardt, Momentum, Problem, train
+from bioenergy_utils.models import ElmanNetwork, NeuralNetwork
+from bioenergy_utils.models._network_loss import Problem
+from bioenergy_utils.models._solvers import network_linearisation
+from bioenergy_utils.models._solvers.network_bfgs import BFGS, InverseHessians
+from bioenergy_utils.models._solvers.network_evidence import estimate_alpha
+from bioenergy_utils.models._solvers.network_marquardt import LevenbergMarquardt
+from bioenergy_utils.models._solvers.network_momentum import Momentum
+from bioenergy_utils.models._solvers.network_runs import train
 from bioenergy_utils.models._wiring import UNITS, Wiring, with_bias
 
 
@@ -50,8 +57,8 @@ def test_two_momentum_steps_by_hand():
 def test_bfgs_follows_the_textbook_update_across_a_flush_of_held_pairs():
     problem, weights = small_problem()
     trainer = BFGS(problem, weights[:1], alpha=0.1)
-    identity, inverse = np.eye(weights.shape[1]), trainer.inverse[0].copy()
-    for _ in range(BFGS.HELD + 8):
+    identity, inverse = np.eye(weights.shape[1]), trainer.B.matrix[0].copy()
+    for _ in range(InverseHessians.HELD_ROWS // 2 + 8):
         before, gradient = trainer.weights[0], trainer.gradient[0]
         trainer.step()
         s, y = trainer.weights[0] - before, trainer.gradient[0] - gradient
@@ -77,3 +84,58 @@ def test_descent_never_climbs_and_ends_where_scipy_finds_nothing_lower(make):
         end, loss = runs.weights[0], runs.loss[0]
         polished = minimize(lambda w: BFGS(problem, w[None], 0.1).loss[0], end)
         assert loss == pytest.approx(polished.fun, rel=1e-5)
+
+
+def plain_jacobian(problem, weights):
+    """Return J, with a row for each sample, by finite differences."""
+    return central_differences(lambda w: problem.wiring.predict(w, problem.inputs), weights)[0].T
+
+
+@pytest.mark.parametrize(("block", "exact"), [(25, False), (7, True), (7, False)])
+@pytest.mark.parametrize("wiring", [(), ("logistic", "tanh", True, 3)])
+def test_normal_equations_in_blocks_equal_the_plain_products(block, exact, wiring, monkeypatch):
+    monkeypatch.setattr(network_linearisation, "BLOCK_ROWS", block)
+    problem, starts = small_problem(*wiring)
+    J = plain_jacobian(problem, starts[:1])
+    e = problem.wiring.predict(starts[0][None], problem.inputs)[0] - problem.target
+    found = network_linearisation.Linearisation(problem, starts[:1])
+    JtJ, Jte = found.normal_equations(exact)
+    tolerance = 1e-7 if exact or block == 25 else 1e-4
+    assert_allclose(found.e[0], e, atol=1e-14)
+    assert_allclose(JtJ, J.T @ J, atol=tolerance)
+    assert_allclose(Jte, J.T @ e, atol=tolerance)
+
+
+def test_a_marquardt_step_solves_the_damped_system():
+    problem, starts = small_problem()
+    trainer = LevenbergMarquardt(problem, starts[:1], alpha=0.3, tune=False)
+    trainer.damping = 5.0
+    J, g = plain_jacobian(problem, starts[:1]), trainer.gradient[0]
+    matrix = J.T @ J / len(J) + np.diag(trainer.decay[0] + 5 * trainer.damping_share[0])
+    trainer.step()
+    assert_allclose(trainer.weights[0] - starts[0], np.linalg.solve(matrix, -g), atol=1e-7)
+
+
+def test_the_estimate_of_alpha_counts_the_determined_weights_by_eigenvalues():
+    problem, starts = small_problem()
+    J, weights = plain_jacobian(problem, starts[:1]), starts[0]
+    eigenvalues = np.linalg.eigvalsh(J.T @ J)
+    used = np.sum(eigenvalues / (eigenvalues + 0.5))
+    noise = (2 * 25 * 0.01 + 0.03 * problem.target.var()) / (25 - used)
+    spread = (weights @ weights + 7) / (used + 100)
+    penalised = np.ones(len(weights), dtype=bool)
+    found = estimate_alpha(problem, J.T @ J, weights, penalised, alpha=0.5, error=0.01)
+    assert found == pytest.approx(noise / spread)
+
+
+@pytest.mark.parametrize("kind", [NeuralNetwork, ElmanNetwork])
+@pytest.mark.parametrize(("noise", "alpha"), [(0, 0), (0, "auto"), (0.2, "auto")])
+def test_single_precision_fits_as_well_as_double(kind, noise, alpha, monkeypatch):
+    rng = np.random.default_rng(1)
+    X = rng.normal(size=(1600, 2))
+    y = np.tanh(X @ [1, -0.5]) + 0.3 * np.tanh(2 * X[:, 1]) + noise * rng.normal(size=len(X))
+    single = kind(3, alpha=alpha).fit(X, y).loss_curve_[-1]
+    monkeypatch.setattr(network_linearisation, "BLOCK_ROWS", len(X))
+    double = kind(3, alpha=alpha).fit(X, y).loss_curve_[-1]
+    # Without noise the loss is still falling toward zero, so only its order of magnitude is fixed.
+    assert single < (1.01 if noise else 2) * double + 1e-10

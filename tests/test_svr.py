@@ -5,7 +5,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVR
 
-from bioenergy_utils.models import DualSVR, _svr_solver, svr
+from bioenergy_utils.models import DualSVR, svr
+from bioenergy_utils.models._solvers import svr_choice
 
 KERNELS = ["rbf", "linear", "poly", "sigmoid"]
 
@@ -131,9 +132,9 @@ def test_libsvm_cut_short_warns_if_forced_and_is_replaced_if_not(monkeypatch):
     X, y = table(160)
     model = DualSVR("poly", C=1e4, gamma=1.0, standardize=False)
     expected = model.fit(X, y).predict(NEW)
-    monkeypatch.setattr(_svr_solver, "_suits_libsvm", lambda dual: True)
+    monkeypatch.setattr(svr_choice, "_suits_libsvm", lambda dual: True)
     assert model.fit(X, y).predict(NEW) == pytest.approx(expected)
-    monkeypatch.setattr(_svr_solver, "_most_iterations", lambda dual: 20)
+    monkeypatch.setattr(svr_choice, "_most_iterations", lambda dual: 20)
     with pytest.warns(ConvergenceWarning, match="duality gap"):
         model.set_params(solver="libsvm").fit(X, y)
 

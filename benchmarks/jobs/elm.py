@@ -48,7 +48,6 @@ JOBS = [
     Job(
         title=f"ELM tuning, {ROWS} rows, {UNITS} units, {len(ALPHAS)} penalties",
         peer="RidgeCV on the same hidden layer",
-        target=2,
         quality="test RMSE",
         ours=_ours,
         theirs=_theirs,

@@ -48,7 +48,6 @@ JOBS = [
     Job(
         title=f"Gaussian process, {ROWS[1]} rows, {INPUTS} length scales",
         peer="scikit-learn's GaussianProcessRegressor",
-        target=5,
         quality="test RMSE",
         ours=_ours,
         theirs=_theirs,

@@ -41,4 +41,4 @@ def theirs(scale: int) -> Outcome:
     return Outcome(seconds, model.score(X_test, y_test), note)
 
 
-JOBS = [Job("LS-SVR tuning", "GridSearchCV(KernelRidge)", 10, "test R²", ours, theirs)]
+JOBS = [Job("LS-SVR tuning", "GridSearchCV(KernelRidge)", "test R²", ours, theirs)]

@@ -118,7 +118,6 @@ JOBS = [
     Job(
         title,
         "Weka M5P, warm JVM",
-        2,
         quality,
         ours=partial(measure, "ours", make_splits),
         theirs=partial(measure, "Weka", make_splits),

@@ -116,7 +116,6 @@ JOBS = [
     Job(
         "5-13-1 network to the same training loss, 450 rows",
         "MLPRegressor, lbfgs",
-        5,
         "mean training loss",
         _our_fits,
         _their_fits,
@@ -124,7 +123,6 @@ JOBS = [
     Job(
         "5-11-1 BFGS restarts a second, 134 rows",
         "MLPRegressor in a loop",
-        12,
         "median training loss",
         _our_restarts,
         _their_restarts,

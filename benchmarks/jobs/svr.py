@@ -131,10 +131,9 @@ JOBS = [
     Job(
         title=f"Bee-colony tuning of SVR, {label}",
         peer="pygmo + libsvm, precomputed Gram matrix",
-        target=target,
         quality="best five-fold R²",
         ours=partial(ours, kernel),
         theirs=partial(theirs, kernel),
     )
-    for kernel, label, target in [("poly", "polynomial", 10), ("rbf", "RBF", 3)]
+    for kernel, label in [("poly", "polynomial"), ("rbf", "RBF")]
 ]

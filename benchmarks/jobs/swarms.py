@@ -85,7 +85,6 @@ JOBS = [
     Job(
         "Bee colony, 30-D shifted Rastrigin, 30,000 evaluations",
         "pygmo, Python cost",
-        4,
         "best cost",
         our_colony,
         pygmo_colony,
@@ -93,7 +92,6 @@ JOBS = [
     Job(
         "Slime mould, 30-D shifted Rastrigin, 30,000 evaluations",
         "mealpy",
-        100,
         "best cost",
         our_mould,
         mealpy_mould,

@@ -2,6 +2,7 @@
 
 from ._base import Scaling
 from .anfis import ANFIS
+from .bagged_svr import BaggedSVR
 from .elm import ELM
 from .elman import ElmanNetwork
 from .feedstock_gp import FeedstockGP
@@ -19,6 +20,7 @@ __all__ = [
     "ELM",
     "GMDH",
     "LSSVR",
+    "BaggedSVR",
     "DualSVR",
     "ElmanNetwork",
     "FeedstockGP",

@@ -1,19 +1,14 @@
 """What both support vector regressors share: scikit-learn's kernels, and the prediction."""
 
-from contextlib import AbstractContextManager, nullcontext
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import ThreadpoolController
 
 from .._checks import Array, check_choice, check_number
 from ._base import Regressor, Scaling
-
-_thread_pools = cache(ThreadpoolController)
 
 
 class Kernel(NamedTuple):
@@ -48,6 +43,13 @@ class Kernel(NamedTuple):
         for _ in range(self.degree - 1):  # many times faster than ** on negative numbers
             power = power * inner
         return power
+
+    def matrix(self, rows: Array) -> Array:
+        """Return the kernel matrix K of `rows`, built in blocks to bound the memory."""
+        gram = np.empty((len(rows), len(rows)))
+        for start in range(0, len(rows), 128):
+            gram[start : start + 128] = self(rows[start : start + 128], rows)
+        return gram
 
     def expand(self, rows: Array, centres: Array, weights: Array) -> Array:
         """Return the sum of weight * k(row, centre) for each row, in blocks to bound the memory."""
@@ -94,11 +96,6 @@ class KernelRegressor(Regressor):
 def compare_rows(kernel: str, left: Array, right: Array) -> Array:
     """Return squared distances for the RBF kernel, and dot products for the others."""
     return cdist(left, right, "sqeuclidean") if kernel == "rbf" else left @ right.T
-
-
-def threads_for(rows: int) -> AbstractContextManager[Any]:
-    """Keep to one thread on small matrices, where more only get in each other's way."""
-    return _thread_pools().limit(limits=1, user_api="blas") if rows < 1500 else nullcontext()
 
 
 def input_scaling(inputs: Array, standardize: bool) -> Scaling:

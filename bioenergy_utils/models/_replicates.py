@@ -20,9 +20,13 @@ def number_rows(table: Array) -> Array:
     >>> number_rows(np.array([[5.0, 1], [2, 1], [5, 1]])).tolist()
     [0, 1, 0]
     """
-    seen: dict[bytes, int] = {}
     # Adding zero turns -0.0 into 0.0, whose bytes differ.
-    return np.array([seen.setdefault(row.tobytes(), len(seen)) for row in table + 0.0])
+    values = np.ascontiguousarray(table + 0.0)
+    if not values.size:
+        return np.zeros(len(values), dtype=int)
+    rows_as_bytes = values.reshape(len(values), -1).view(f"V{values[0].nbytes}").ravel().tolist()
+    seen: dict[bytes, int] = {}
+    return np.array([seen.setdefault(row, len(seen)) for row in rows_as_bytes])
 
 
 class Replicates(NamedTuple):

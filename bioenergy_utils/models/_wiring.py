@@ -1,5 +1,12 @@
 """The forward and backward passes of a network with one hidden layer.
 
+For the inputs x, the activation f and the error e = prediction - y, a plain network has::
+
+    z = W x + b,    h = f(z),    prediction = v . h + c
+    delta_j = e v_j f'(z_j)
+
+The slopes of e^2 / 2 are e for c, e h_j for v_j, delta_j for b_j, and delta_j x for row j of W.
+
 Every function takes a stack of networks, one flat row of weights each, so that one NumPy call
 serves many restarts. Samples lie along the last axis, where NumPy's inner loops are long.
 """
@@ -28,7 +35,7 @@ def _tanh_slope(z: Array, a: Array) -> Array:
 
 
 UNITS = {
-    "linear": Unit(lambda z: z, lambda z, a: np.ones(z.shape)),
+    "linear": Unit(lambda z: z, lambda z, a: np.ones_like(z)),
     # 1 / (1 + exp(-z)), in a form that cannot overflow.
     "logistic": Unit(
         lambda z: 0.5 + 0.5 * np.tanh(0.5 * z), lambda z, a: a * (1 - a), (0, 1), 0.25
@@ -63,9 +70,9 @@ class Signals(NamedTuple):
 
 
 class Wiring:
-    """The shape of a network: h = f(W x + U h_before) and y = g(v . h + c . x), with biases.
+    """The shape of a network: h = f(W x + U h_before) and y = g(v . h + u . x), with biases.
 
-    Only a cascade has c. Only an Elman network, with `n_steps` above 1, has U.
+    Only a cascade has u. Only an Elman network, with `n_steps` above 1, has U.
     """
 
     def __init__(
@@ -156,7 +163,7 @@ class Wiring:
     def jacobian(self, layers: Layers, inputs: Array, signals: Signals) -> Array:
         """Give the slope of each output in each weight, as networks x weights x samples."""
         slope = UNITS[self.output_activation].slope(signals.net_output, signals.output)
-        jacobian = np.empty((len(slope), self.n_weights, slope.shape[1]))
+        jacobian = np.empty((len(slope), self.n_weights, slope.shape[1]), dtype=inputs.dtype)
         hidden, output, direct, context = self.split(jacobian)
         np.multiply(signals.hidden[-1][1], slope[:, None], out=output)
         np.multiply(inputs[: self.n_direct], slope[:, None], out=direct)

@@ -9,7 +9,8 @@ from .._checks import Array, check_count, check_number
 from ._base import Regressor, Scaling, varies
 from ._clusters import cluster_centres
 from ._replicates import Replicates
-from ._ridge import RidgeFit, check_features, fit_ridge, penalties
+from ._ridge_settings import check_features, penalties
+from ._solvers.ridge import RidgeFit, fit_ridge
 
 # The plane that all rules share enters the solve magnified, which cuts its penalty ninefold.
 _SHARED = 3.0
@@ -18,10 +19,14 @@ _SHARED = 3.0
 class ANFIS(Regressor):
     """Adaptive neuro-fuzzy inference system with first-order Takagi-Sugeno rules.
 
-    Rule ``r`` reads "if x is near ``c_r``, then ``y = a_r + b_r x``". It fires with the product
-    of a Gaussian membership in each input, and the prediction is the mean of the rules' planes
-    weighted by their firing. There is one rule for each k-means cluster, where a grid of two
-    memberships an input would need 2,048 rules for 11 inputs.
+    Rule j reads "if x is near c_j, then y is the plane g_j(x)". It fires with h_j, the product of a
+    Gaussian membership in each input. The prediction f weights each plane by its share s_j::
+
+        h_j(x) = exp(-sum_k (x_k - c_jk)^2 / (2 sigma_jk^2))
+        s_j(x) = h_j(x) / (h_1(x) + ... + h_m(x)),    f(x) = sum_j s_j(x) g_j(x)
+
+    There is one rule for each k-means cluster, where a grid of two memberships an input would need
+    2,048 rules for 11 inputs.
 
     Learning is hybrid (Jang, 1993): each epoch solves for the planes by least squares, then
     moves the memberships a step down the gradient of the squared error. A ridge penalty pulls

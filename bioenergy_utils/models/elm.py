@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from .._checks import Array, check_choice, check_count, check_seed
 from ._base import Regressor, Scaling, varies
 from ._replicates import Replicates
-from ._ridge import check_features, fit_ridge, penalties
+from ._ridge_settings import check_features, penalties
+from ._solvers.ridge import fit_ridge
 
 _ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "logistic": lambda z: 0.5 + 0.5 * np.tanh(0.5 * z),  # 1 / (1 + exp(-z)), without overflow

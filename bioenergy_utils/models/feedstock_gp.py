@@ -12,9 +12,9 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 from .._checks import Array, check_choice, check_count, check_size
 from ._base import Regressor, Scaling, varies
 from ._gp_covariance import Rows
-from ._gp_likelihood import most_probable
-from ._kernels import threads_for
 from ._replicates import number_rows
+from ._solvers.gp_likelihood import most_probable
+from ._solvers.threads import threads_for
 
 MAX_ROWS = 5_000
 _SKEWED = 1.0
@@ -31,6 +31,11 @@ class FeedstockGP(Regressor):
     each input, and ``trend`` is linear. Each group has its own constant ``offset`` and its own
     smooth ``deviation``. The sizes of the parts and the length scales maximise the marginal
     likelihood, under a mild prior.
+
+    Let K be the covariance among the training rows, k their covariance with a new row x, and
+    A = K + noise I. For the standardised targets y, the new row has::
+
+        mean = k' A^-1 y,    variance = k(x, x) - k' A^-1 k + noise
 
     A known group is predicted with what its own runs taught. A new one is predicted without, and
     its standard deviation includes the unknown offset and deviation.

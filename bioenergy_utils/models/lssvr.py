@@ -1,23 +1,15 @@
 """Least-squares support vector regression, tuned by closed-form leave-one-out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._checks import Array, check_choice, check_count, check_number, check_size
-from ._kernels import (
-    Kernel,
-    KernelRegressor,
-    compare_rows,
-    feature_variance,
-    input_scaling,
-    settle_gamma,
-    threads_for,
-)
-from ._lssvr_solver import leave_one_out, solve
-from ._replicates import Replicates
+from .._checks import check_choice, check_count, check_number, check_size
+from ._kernels import Kernel, KernelRegressor, input_scaling, settle_gamma
+from ._solvers.lssvr_search import Search
+from ._solvers.threads import threads_for
 
 MAX_ROWS = 6_000
 # Each name's kernel, and its degree if the name fixes one.
@@ -30,18 +22,18 @@ _KERNELS = {
     "poly": ("poly", None),
     "polynomial": ("poly", None),
 }
-_C_LADDER = np.logspace(-2, 5, 22)  # over the rows' variance in the kernel's feature space
 
 
 class LSSVR(KernelRegressor):
     """Least-squares support vector regression.
 
-    Minimising ``|w|^2 / 2 + C sum(e^2) / 2`` over the errors e gives one linear system::
+    Minimising ``|w|^2 / 2 + C sum(r^2) / 2`` over the residuals r gives one linear system::
 
-        | 0   1'      | | b     |   | 0 |
-        | 1   K + I/C | | alpha | = | y |
+        | 0   1'      | | b    |   | 0 |
+        | 1   K + I/C | | beta | = | y |
 
-    and the prediction f(x) = sum_i alpha_i k(z_i, z) + b, where z is the standardised row x.
+    The prediction is f(x) = sum_i beta_i k(z_i, z) + b, where z is the standardised row x, and K is
+    the matrix of the kernel k between the training rows.
 
     Parameters
     ----------
@@ -53,7 +45,8 @@ class LSSVR(KernelRegressor):
         leave-one-out. None searches seven decades.
     gamma : float, "scale", "auto" or list of float, optional
         As in scikit-learn. A list is searched by leave-one-out. None searches by factors of 3
-        around 1 / (number of inputs), on standardised inputs.
+        around 1 / (number of inputs), on standardised inputs. Above 1,200 rows, that search
+        starts on a sample of 800 rows, and then tries only neighbouring pairs on all the rows.
     degree : int
         Of the "poly" kernel.
     coef0 : float
@@ -67,7 +60,7 @@ class LSSVR(KernelRegressor):
     C_, gamma_ : float
         The values used. Given as parameters, they rebuild the same model.
     dual_coef_ : ndarray of shape (1, n_rows)
-        The multipliers alpha. Each is C times its row's error, so every row is a support vector.
+        The weights beta. Each is C times its row's residual, so every row is a support vector.
     support_vectors_ : ndarray of shape (n_rows, n_inputs)
         The training rows, in the user's units.
     intercept_ : ndarray of shape (1,)
@@ -80,7 +73,7 @@ class LSSVR(KernelRegressor):
     loo_rmse_ : float
         Their root mean square. After a search it is a little optimistic.
     loo_results_ : dict of ndarray
-        The "gamma", "C" and leave-one-out "rmse" of every pair tried.
+        The "gamma", "C" and leave-one-out "rmse" of every pair tried on all the rows.
 
     Examples
     --------
@@ -121,35 +114,23 @@ class LSSVR(KernelRegressor):
 
         scaling = input_scaling(inputs, self.standardize)
         rows = scaling.apply(inputs)
-        replicates = Replicates.find(inputs, target)
         gammas = [settle_gamma(gamma, name, rows) for gamma in _listed("gamma", self.gamma)]
-        tried: list[Array] = []
-
-        def least_error(gamma: float) -> float:
-            gram = Kernel(name, gamma, degree, coef0).of(pairs)
-            Cs = _C_LADDER / feature_variance(gram) if costs is None else costs
-            rmse = leave_one_out(gram, target, replicates, Cs)
-            tried.append(np.column_stack([np.full(len(Cs), gamma), Cs, rmse]))
-            return float(rmse.min())
-
+        kernel = Kernel(name, gammas[0], degree, coef0)
+        search = Search(kernel, rows, target, costs)
         with threads_for(len(rows)):
-            pairs = compare_rows(name, rows, rows)
             if self.gamma is None and name != "linear":
-                _descend(least_error, gammas[0])
-            elif costs is None or len(costs) * len(gammas) > 1:
-                for gamma in gammas:
-                    least_error(gamma)
-            else:  # nothing to choose, and the fit itself gives the error
-                tried.append(np.array([[gammas[0], costs[0], 0.0]]))
-            table = np.concatenate(tried)
+                search.descend()
+            else:
+                search.try_gammas(gammas)
+            table = np.array(search.errors)
             best = table[:, 2].argmin()
             gamma, C = table[best, :2].tolist()
-            kernel = Kernel(name, gamma, degree, coef0)
-            alpha, bias, self.loo_residuals_ = solve(kernel.of(pairs), target, replicates, C)
+            solution = search.solution(gamma, C)
 
-        self.C_ = C
-        self._set_solution(kernel, scaling, inputs.copy(), alpha, bias)
-        self.loo_rmse_ = table[best, 2] = float(np.sqrt(np.mean(self.loo_residuals_**2)))
+        kernel = kernel._replace(gamma=gamma)
+        self._set_solution(kernel, scaling, inputs.copy(), solution.beta, solution.bias)
+        self.C_, self.loo_residuals_ = C, solution.loo_residuals
+        self.loo_rmse_ = table[best, 2] = solution.loo_rmse
         self.loo_results_ = dict(zip(["gamma", "C", "rmse"], table.T, strict=True))
         return self
 
@@ -160,13 +141,3 @@ def _listed(name: str, value: Any) -> list[Any]:
     if not values:
         raise ValueError(f"{name} must hold at least one value, or be None.")
     return values
-
-
-def _descend(error_at: Callable[[float], float], centre: float) -> None:
-    """Try three rungs of a ladder of gammas, then the best one's neighbours until it stays best."""
-    errors: dict[int, float] = {}
-    rungs = [-2, 0, 2]
-    while rungs:
-        errors |= {rung: error_at(centre * 3.0**rung) for rung in rungs}
-        best = min(errors, key=errors.__getitem__)
-        rungs = [rung for rung in (best - 1, best + 1) if rung not in errors and abs(rung) <= 5]

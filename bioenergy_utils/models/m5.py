@@ -9,8 +9,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._checks import Array, check_choice, check_count, check_number, check_size
 from ._base import Regressor, Scaling
-from ._m5_growth import Splits, grow
-from ._m5_regression import estimated_error, node_models
+from ._solvers.m5_growth import Splits, grow
+from ._solvers.m5_regression import estimated_error, node_models
 
 MAX_PRODUCTS = 50_000_000
 PRUNING_CHARGE = 2
@@ -57,12 +57,12 @@ class Tree(NamedTuple):
 class M5Tree(Regressor):
     """The M5' model tree of Wang and Witten, for numeric inputs.
 
-    1. Grow. Split each node where the target's standard deviation falls most,
-       SDR = sd - sum(n_i sd_i) / n, until it is small or its SD is under 5 % of the whole.
+    1. Grow. Split each node where the target's standard deviation s falls most,
+       SDR = s - (n_L s_L + n_R s_R) / n, until it is small or its s is under 5 % of the whole.
     2. Fit. Give each node a linear model of the inputs tested at or below it. Drop terms one by
-       one while that lowers RMSE (n + v) / (n - v), for n rows and v parameters.
+       one while that lowers E = RMSE (n + v) / (n - v), for n rows and v parameters.
     3. Prune. From the leaves up, replace a subtree by its node's model unless the subtree has
-       the lower RMSE (n + 2 v) / (n - v), where v counts its leaves' parameters and its splits.
+       the lower E = RMSE (n + 2 v) / (n - v), where v counts its leaves' parameters and its splits.
     4. Smooth. Pass a leaf's prediction p up to the root, at each step blending it with the
        parent's own, q, as (n p + k q) / (n + k), where n counts the child's rows.
 
@@ -150,12 +150,14 @@ class M5Tree(Regressor):
         n, left = splits.n_rows, splits.left.copy()
         before, after = np.full(len(n), np.nan), estimated_error(sse, n, v, PRUNING_CHARGE)
         for depth, nodes in reversed(list(enumerate(splits.forks))):
-            child = left[nodes]
-            sse_below, v_below = sse[child] + sse[child + 1], v[child] + v[child + 1] + 1
-            before[nodes] = estimated_error(sse_below, n[nodes], v_below, PRUNING_CHARGE)
-            keep = (before[nodes] < after[nodes]) | (not self.prune)
-            keep &= self.max_depth is None or depth < self.max_depth
-            sse[nodes[keep]], v[nodes[keep]] = sse_below[keep], v_below[keep]
+            lefts, rights = splits.children(depth)
+            sse_below, v_below = sse[lefts] + sse[rights], v[lefts] + v[rights] + 1
+            before[nodes] = error = estimated_error(sse_below, n[nodes], v_below, PRUNING_CHARGE)
+            keep = error < after[nodes] if self.prune else np.ones(len(nodes), dtype=bool)
+            if self.max_depth is not None and depth >= self.max_depth:
+                keep[:] = False
+            kept = nodes[keep]
+            sse[kept], v[kept] = sse_below[keep], v_below[keep]
             left[nodes[~keep]] = -1
         return left, np.array([before, after])
 

@@ -1,6 +1,7 @@
 """A feedforward network with one hidden layer, plain or cascade."""
 
 import math
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,9 +11,15 @@ from sklearn.utils.validation import validate_data
 
 from .._checks import Array, Seed, check_choice, check_count, check_number, check_seed, check_size
 from ._base import Regressor, Scaling, varies
-from ._kernels import threads_for
+from ._network_loss import Problem
+from ._printed_network import read_input_scaling, read_output_scaling, read_weights
 from ._replicates import Replicates
-from ._trainers import BFGS, LevenbergMarquardt, Momentum, Problem, Runs, Trainer, train
+from ._solvers.network_bfgs import BFGS
+from ._solvers.network_marquardt import LevenbergMarquardt
+from ._solvers.network_momentum import Momentum
+from ._solvers.network_runs import Runs, batches, train_restarts
+from ._solvers.network_trainer import Trainer
+from ._solvers.threads import threads_for
 from ._wiring import UNITS, Wiring, with_bias
 
 _TRAINERS: dict[str, type[Trainer]] = {
@@ -20,18 +27,21 @@ _TRAINERS: dict[str, type[Trainer]] = {
     "bfgs": BFGS,
     "momentum": Momentum,
 }
-_BATCH_NUMBERS = 60_000  # Hidden activations in a batch of restarts: about what a cache holds.
 _MAX_DENSE_WEIGHTS = 3_000
 _MAX_NUMBERS = 100_000_000
 
 
 class NeuralNetwork(Regressor):
-    """A network with one hidden layer: y = g(v . f(W x + b) + c).
+    """A network with one hidden layer.
 
-    Inputs are standardised. So is the target, unless the output unit is bounded: then the
-    target's range is mapped to the middle 80 % of the unit's. Training lowers
-    (sum of squared errors + alpha * sum of squared weights) / (2 * rows) on the scaled data,
-    where every weight and bias but the output's bias is penalised.
+    For the scaled inputs x, with the errors e = prediction - y on n rows::
+
+        h = f(W x + b),    prediction = g(v . h + c)
+        L = (sum(e^2) + alpha sum(theta^2)) / (2 n)
+
+    Training lowers the loss L, in which theta holds every weight and bias except c. Inputs are
+    standardised. So is the target, unless the output unit is bounded: then the target's range is
+    mapped to the middle 80 % of the unit's.
 
     Parameters
     ----------
@@ -281,18 +291,9 @@ class NeuralNetwork(Regressor):
         network = NeuralNetwork(units, activation=activation, output_activation=output_activation)
         network._check_parameters()
         wiring = network._make_wiring(n_inputs)
-        weights = np.empty((1, wiring.n_weights))
-        hidden, output, direct, _ = wiring.split(weights)
-        hidden[0, :, 1:] = _printed("hidden_weights", hidden_weights, (units, n_inputs))
-        hidden[0, :, 0] = _printed("hidden_biases", hidden_biases, (units,))
-        output[0] = _printed("output_weights", output_weights, (units,))
-        direct[0] = check_number("output_bias", output_bias)
-        network.x_scaling_ = _mapping(
-            _ranges("input_ranges", input_ranges, n_inputs), _ranges("scaled_inputs", scaled_inputs)
-        )
-        network.y_scaling_ = _mapping(
-            _ranges("output_range", output_range), _ranges("scaled_output", scaled_output)
-        )
+        weights = read_weights(wiring, hidden_weights, hidden_biases, output_weights, output_bias)
+        network.x_scaling_ = read_input_scaling(input_ranges, scaled_inputs, n_inputs)
+        network.y_scaling_ = read_output_scaling(output_range, scaled_output)
         validate_data(network, hidden_weights)  # Records the number and names of the inputs.
         network.best_restart_ = 0
         network._set_weights(wiring, weights)
@@ -378,22 +379,9 @@ class NeuralNetwork(Regressor):
         max_iter = self.max_iter or kind.default_max_iter
         stops_early = validation is not None and self.early_stopping
         patience = (self.n_iter_no_change or kind.default_patience) if stops_early else None
-        batches: list[Runs] = []
-        lowest, done = np.inf, 0
-        for weights in _batches(problem.wiring, starts, len(problem.target), self.solver):
-            # A step may overshoot to infinity. Each trainer tests for that itself.
-            with np.errstate(all="ignore"):
-                np.setbufsize(128)  # Long rows then broadcast uncopied. errstate restores it.
-                runs, curves = train(
-                    self._trainer(problem, weights), validation, max_iter, patience
-                )
-            scores = runs.loss if validation is None else runs.validation_error
-            if not batches or scores.min() < lowest:
-                lowest, best_curves = scores.min(), curves[:, :, scores.argmin()].copy()
-                best = done + int(scores.argmin())
-            batches.append(runs)
-            done += len(weights)
-        return Runs(*map(np.concatenate, zip(*batches, strict=True))), best, best_curves
+        stacks = batches(problem.wiring, starts, len(problem.target), self.solver)
+        make_trainer = partial(self._trainer, problem)
+        return train_restarts(make_trainer, stacks, validation, max_iter, patience)
 
     def _trainer(self, problem: Problem, weights: Array) -> Trainer:
         auto = self.alpha == "auto"
@@ -413,40 +401,7 @@ class NeuralNetwork(Regressor):
 
     def _outputs(self, rows: Array, weights: Array) -> Array:
         inputs = with_bias(self.x_scaling_.apply(rows))
-        batches = _batches(self._wiring, weights, len(rows))
+        stacks = batches(self._wiring, weights, len(rows))
         return np.concatenate(
-            [self.y_scaling_.undo(self._wiring.predict(batch, inputs)) for batch in batches]
+            [self.y_scaling_.undo(self._wiring.predict(stack, inputs)) for stack in stacks]
         )
-
-
-def _batches(wiring: Wiring, weights: Array, n_rows: int, solver: str = "") -> list[Array]:
-    """Cut a stack of networks into batches small enough to stay in the processor's cache."""
-    dense = wiring.n_weights**2 // 8 if solver == "bfgs" else wiring.n_weights
-    numbers = max(wiring.n_hidden * wiring.n_steps * n_rows, dense)
-    count = 1 if solver == "lm" else max(1, _BATCH_NUMBERS // numbers)
-    return [weights[first : first + count] for first in range(0, len(weights), count)]
-
-
-def _printed(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array:
-    array = np.asarray(values, dtype=np.float64)
-    if array.shape != shape:
-        raise ValueError(
-            f"{name} must have shape {shape}, not {array.shape}. "
-            "hidden_weights is read as one row a hidden unit and one column an input."
-        )
-    if not np.isfinite(array).all():
-        raise ValueError(f"{name} holds NaN or infinity.")
-    return array
-
-
-def _ranges(name: str, values: ArrayLike, *count: int) -> Array:
-    ends = _printed(name, values, (*count, 2)).T
-    if np.any(ends[0] >= ends[1]):
-        raise ValueError(f"{name} must be (low, high) with low below high.")
-    return ends
-
-
-def _mapping(ends: Array, scaled_ends: Array) -> Scaling:
-    """Give the scaling that takes (low, high) to its scaled counterpart."""
-    spread = (ends[1] - ends[0]) / (scaled_ends[1] - scaled_ends[0])
-    return Scaling(ends[0] - spread * scaled_ends[0], spread)

@@ -10,17 +10,21 @@ from .._checks import Array, check_count, check_number
 from ._base import Regressor, Scaling
 from ._clusters import cluster_centres
 from ._replicates import Replicates
-from ._ridge import check_features, fit_ridge, penalties
+from ._ridge_settings import check_features, penalties
+from ._solvers.ridge import fit_ridge
 
 _WIDTHS = 2.0 ** np.arange(-3, 3)
 
 
 class RBFNetwork(Regressor):
-    """Network of Gaussian units, ``y = intercept + sum_j w_j exp(-|z - c_j|^2 / (2 width^2))``.
+    """Network of Gaussian units with a linear output.
 
-    ``z`` is the standardised row. The centres ``c_j`` come from k-means, and the weights ``w_j``
-    from ridge regression. The width and the penalty are chosen together by leave-one-out, in which
-    rows with equal inputs leave together.
+    For the standardised row z, the centres c_j and the width sigma::
+
+        h_j(z) = exp(-|z - c_j|^2 / (2 sigma^2)),    f(z) = b + sum_j w_j h_j(z)
+
+    The centres come from k-means, and the weights w from ridge regression on the h_j. The width and
+    the penalty are chosen together by leave-one-out. Rows with equal inputs are left out together.
 
     Parameters
     ----------

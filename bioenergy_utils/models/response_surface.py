@@ -35,9 +35,14 @@ class Optimum(NamedTuple):
 class ResponseSurface(Regressor):
     """Polynomial response surface that fits only the terms that the runs can support.
 
-    Each factor is coded to run from -1 to 1. Terms enter in hierarchical order: intercept,
-    linear terms, squares, interactions. One that is a combination of earlier ones is left out,
-    and they then carry its effect.
+    Each factor is coded to run from -1 to 1. For two coded factors, the quadratic surface is::
+
+        y = b0 + b1 x1 + b2 x2 + b11 x1^2 + b22 x2^2 + b12 x1 x2
+
+    The design matrix D has a column for each term, and least squares gives b = (D'D)^-1 D'y.
+
+    Terms enter in hierarchical order: intercept, linear terms, squares, interactions. One that is
+    a combination of earlier ones is left out, and they then carry its effect.
 
     Unless `terms` is given, a whole group (all squares, all interactions) is also left out if
     the rows are too few for it. A designed experiment (one factor, or none at more than five

@@ -18,11 +18,12 @@ from ._kernels import (
     feature_variance,
     input_scaling,
     settle_gamma,
-    threads_for,
 )
 from ._replicates import Replicates, number_rows
-from ._svr_interior import Dual
-from ._svr_solver import polish, solve, solve_indefinite
+from ._solvers.svr_choice import solve, solve_indefinite
+from ._solvers.svr_polish import polish
+from ._solvers.threads import threads_for
+from ._svr_dual import Dual
 
 MAX_ROWS = 8_000
 _BATCH_ENTRIES = 1_000_000  # of kernel matrices held at once, in a search
@@ -59,9 +60,14 @@ class _Trial(NamedTuple):
 class DualSVR(KernelRegressor):
     """Support vector regression that shows its dual solution.
 
-    The prediction is f(x) = sum_i (alpha_i - alpha*_i) k(z_i, z) + b, where z is the standardised
-    row x. A number given for `C`, `epsilon`, `gamma` or `coef0` means what it means in
-    `sklearn.svm.SVR` on those rows; None derives a value from the data.
+    The prediction is f(x) = sum_i beta_i k(z_i, z) + b, where z is the standardised row x and
+    beta = alpha - alpha*. With the kernel matrix K_ij = k(z_i, z_j), the multipliers solve::
+
+        maximise    D = -beta'K beta / 2 + y'beta - epsilon sum(alpha + alpha*)
+        subject to  sum(beta) = 0  and  0 <= alpha, alpha* <= C
+
+    A number given for `C`, `epsilon`, `gamma` or `coef0` means what it means in `sklearn.svm.SVR`
+    on the standardised rows; None derives a value from the data.
 
     Parameters
     ----------

@@ -93,6 +93,15 @@ def bee_colony(
     In each cycle an employed bee tries a neighbour of every food source, as many onlookers try
     neighbours of sources chosen by roulette, and at most one scout replaces an exhausted source.
 
+    A neighbour v of source i differs from it in one coordinate k. With another source j, a uniform
+    draw phi from -1 to 1, and the cost f_i::
+
+        v_k = x_ik + phi (x_ik - x_jk)
+        F_i = 1 / (1 + f_i) if f_i >= 0, else 1 + |f_i|
+
+    The neighbour replaces its source if it costs less. The roulette chooses source i with the
+    probability P_i = F_i / sum(F).
+
     Parameters
     ----------
     func : callable

@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, check_array, check_X_y, get_tags
 from sklearn.utils.parallel import Parallel, delayed
 
+from .. import metrics
 from .._checks import Array
 from .._groups import fit_with_groups, group_users, make_folds
 
@@ -31,19 +32,13 @@ class Fold(NamedTuple):
     test_weights: Any
 
 
-def _r2(errors: Array, y: Array) -> Array:
-    unexplained, total = (errors**2).mean(axis=1), y.var(axis=0)
-    # scikit-learn's conventions: undefined for one row, and 1 or 0 for a constant target.
-    ratio = np.divide(unexplained, total, out=np.sign(unexplained), where=total > 0)
-    return 1 - ratio if len(y) > 1 else ratio * np.nan
-
-
-# Each takes errors of shape (candidates, rows, outputs), and scores every output.
-METRICS: dict[str, Callable[[Array, Array], Array]] = {
-    "r2": _r2,
-    "neg_mean_squared_error": lambda errors, y: -(errors**2).mean(axis=1),
-    "neg_root_mean_squared_error": lambda errors, y: -np.sqrt((errors**2).mean(axis=1)),
-    "neg_mean_absolute_error": lambda errors, y: -np.abs(errors).mean(axis=1),
+# scikit-learn's names for our scores, and the sign that makes a higher value better. Ours score all
+# the candidates in one call.
+_METRICS = {
+    "r2": (metrics.r2, 1),
+    "neg_mean_squared_error": (metrics.mse, -1),
+    "neg_root_mean_squared_error": (metrics.rmse, -1),
+    "neg_mean_absolute_error": (metrics.mae, -1),
 }
 
 
@@ -102,6 +97,10 @@ def _as_arrays(fold: Fold) -> tuple[Array, Array, Array]:
     return X, y, check_array(fold.X_test)
 
 
+def _has_constant(columns: Array) -> bool:
+    return bool((columns == columns[0]).all(axis=0).any())
+
+
 class FoldScorer:
     """Scores candidates, which set the parameters `names` of an estimator, on every fold."""
 
@@ -124,12 +123,15 @@ class FoldScorer:
         if scoring is None and getattr(type(estimator), "score", None) is RegressorMixin.score:
             scoring = "r2"
         self.estimator, self.folds = estimator, folds
-        self.metric = METRICS.get(scoring) if isinstance(scoring, str) and plain else None
+        self.metric = _METRICS.get(scoring) if isinstance(scoring, str) and plain else None
         self.batch = None
         if standard and scoring is not None and hasattr(estimator, "predict_candidates"):
             self.batch = [_as_arrays(fold) for fold in folds]
         if self.metric:
             self.targets = [np.asarray(f.y_test, float).reshape(len(f.y_test), -1) for f in folds]
+            # The R² of a constant target is undefined. scikit-learn's scorer has a rule for it.
+            if scoring == "r2" and any(len(y) > 1 and _has_constant(y) for y in self.targets):
+                self.metric = None
 
     def __call__(self, candidates: Sequence[Parameters], parallel: Parallel) -> Array:
         """Return a row of scores for each candidate, with NaN where it failed."""
@@ -164,9 +166,14 @@ class FoldScorer:
 
     def _score(self, index: int, predictions: Array) -> Any:
         if self.metric:
-            y = self.targets[index]
+            (score, sign), y = self.metric, self.targets[index]
+            predictions = predictions.reshape(-1, *y.shape)  # candidates x rows x outputs
+            finite = np.isfinite(predictions).all(axis=(1, 2))
+            scores = np.full(len(predictions), np.nan)
             with np.errstate(over="ignore", invalid="ignore"):
-                return self.metric(predictions.reshape(-1, *y.shape) - y, y).mean(axis=1)
+                by_output = [score(y[:, j], predictions[finite, :, j]) for j in range(y.shape[1])]
+            scores[finite] = sign * np.mean(by_output, axis=0)
+            return scores
         X, y = self.folds[index].X_test, self.folds[index].y_test
         return [
             self.scorer(_Predicted(row), X, y) if np.isfinite(row).all() else np.nan

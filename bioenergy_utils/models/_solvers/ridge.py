@@ -9,14 +9,13 @@ Replicates are left out together. The m rows of one setting have one leverage h,
 of their mean is divided by 1 - m h. Each row's distance from that mean stays as it is.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from .._checks import Array, check_number, check_size
-from ._replicates import Replicates
+from ..._checks import Array
+from .._replicates import Replicates
 
-ALPHAS = np.logspace(-6, 3, 28)
 _EPS = np.finfo(float).eps
 
 
@@ -28,22 +27,6 @@ class RidgeFit(NamedTuple):
     alpha: float
     loo_residuals: Array
     loo_rmse: Array
-
-
-def penalties(alpha: Any) -> Array:
-    """Turn a model's `alpha` (None, a number or a list) into the penalties to try."""
-    if alpha is None:
-        return ALPHAS.copy()
-    values = list(alpha) if np.ndim(alpha) else [alpha]
-    if not values:
-        raise ValueError("alpha must hold at least one value, or be None.")
-    return np.array([check_number("alpha", value, 0) for value in values])
-
-
-def check_features(method: str, rows: int, count: int, things: str) -> None:
-    """Refuse a table of `rows` by `count` features that is too large to decompose."""
-    check_size(method, count, 5_000, things)
-    check_size(method, rows * count, 50_000_000, f"values (rows times {things})")
 
 
 def fit_ridge(

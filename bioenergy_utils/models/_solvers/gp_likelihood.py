@@ -1,11 +1,11 @@
 """Choosing the covariance of `FeedstockGP` by marginal likelihood, with analytic gradients.
 
-With K the covariance of the rows, noise included, and a = K^-1 y, the cost is
+With K the covariance of the rows, A = K + noise I, and a = A^-1 y, the cost is
 
-    y'a / 2 + log det(K) / 2
+    y'a / 2 + log det(A) / 2
 
-and its derivative by any parameter p is sum(W * dK/dp), where W = (K^-1 - a a') / 2. The parameters
-are searched as logarithms, so for a variance v, dK/dlog(v) is simply v's part of K. A normal prior
+and its derivative by any parameter p is sum(W * dA/dp), where W = (A^-1 - a a') / 2. The parameters
+are searched as logarithms, so for a variance v, dA/dlog(v) is simply v's part of A. A normal prior
 on the logarithms keeps them sensible when the rows are few.
 """
 
@@ -14,11 +14,11 @@ from scipy.linalg import lapack
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
-from .._checks import Array
-from ._gp_covariance import Covariance, Rows, same_group
+from ..._checks import Array
+from .._gp_covariance import Covariance, Rows, same_group
 
 _PRIOR_SD_OF_LENGTHS, _PRIOR_SD_OF_VARIANCES = 0.7, 2.0
-_LEAST_NOISE = 1e-5  # keeps K positive definite
+_LEAST_NOISE = 1e-5  # keeps A positive definite
 
 
 def _unpack(logs: Array, inputs: int) -> Covariance:
@@ -58,24 +58,24 @@ class Likelihood:
         reach = np.sqrt(3) * cdist(scaled, scaled)
         decay = c.smooth * np.exp(-reach)
         smooth = (1 + reach) * decay
-        K = 1 + smooth + c.trend * self.products
-        K.flat[:: len(K) + 1] += c.noise
+        A = 1 + smooth + c.trend * self.products
+        np.fill_diagonal(A, A.diagonal() + c.noise)
         deviations, decays = [], []
         for kind, pairs in enumerate(self.pairs):
             reach = np.sqrt(3 * self.gaps[kind] @ c.group_lengths[kind] ** -2)
             decays.append(c.deviation[kind] * np.exp(-reach))
             deviations.append((1 + reach) * decays[kind])
-            K[pairs] += c.offset[kind] + deviations[kind]
+            A[pairs] += c.offset[kind] + deviations[kind]
 
-        factor, failed = lapack.dpotrf(K, lower=True)
+        factor, failed = lapack.dpotrf(A, lower=True)
         if failed:
             return np.inf, np.zeros(len(logs))
         a = lapack.dpotrs(factor, self.y, lower=True)[0]
         cost = self.y @ a / 2 + np.log(factor.diagonal()).sum()
-        lower = lapack.dpotri(factor, lower=True)[0]  # the lower triangle of K^-1
+        lower = lapack.dpotri(factor, lower=True)[0]  # the lower triangle of A^-1
         W = (lower + lower.T - np.diag(lower.diagonal()) - np.outer(a, a)) / 2
 
-        # For the Matérn 3/2, dK/dlog(length k) = 3 decay (scaled_ik - scaled_jk)². Expanding that
+        # For the Matérn 3/2, dA/dlog(length k) = 3 decay (scaled_ik - scaled_jk)². Expanding that
         # square gives the sum over all pairs from two matrix products.
         weights = 3 * W * decay
         gradient = [

@@ -8,9 +8,11 @@ from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVR
 
-from .._checks import Array
-from ._kernels import feature_variance
-from ._svr_interior import Dual, Systems, interior_point
+from ..._checks import Array
+from .._kernels import feature_variance
+from .._svr_dual import Dual
+from .svr_interior import interior_point
+from .svr_polish import polish
 
 
 def solve(duals: Sequence[Dual], solver: str, tol: float) -> list[Array]:
@@ -62,40 +64,6 @@ def solve_indefinite(dual: Dual, solver: str, tol: float) -> tuple[Dual, Array, 
     if converged and dual.loss(stationary) <= 1.25 * dual.loss(weights):
         return dual, stationary, stationary
     return convex, beta, weights
-
-
-def polish(dual: Dual, beta: Array) -> Array:
-    """Put a nearly optimal beta exactly on its bounds, so that the support vectors are plain.
-
-    Once it is known which rows lie inside, on and outside the tube, the optimum solves a linear
-    system. The rows are sorted by multiplier and residual, and sorted again until none moves.
-    """
-    gram, target, C, epsilon = dual
-    if not beta.any():
-        return beta
-    exchange = target.std() / np.abs(beta).max()  # makes a multiplier comparable with a residual
-    trial, bias, previous = beta, dual.bias(beta), np.full(len(beta), np.nan)
-    for _ in range(12):
-        pull = exchange * trial + target - gram @ trial - bias
-        wish = (np.abs(pull) - epsilon) / exchange
-        state = np.sign(pull) * ((wish > 0) * 1 + (wish >= C))  # 0 inside, 1 on, 2 outside the tube
-        if np.array_equal(state, previous):
-            break
-        previous, free = state, np.abs(state) == 1
-        trial = np.where(free, trial, C * state / 2)
-        if free.any():
-            system = Systems([gram[np.ix_(free, free)]])
-            miss = target - gram @ trial - bias - epsilon * state
-            change, (shift,) = system.solve(1e-14 * exchange, miss[free], total=-trial.sum())
-            trial[free] += change
-            bias += shift
-    trial = trial.clip(-C, C)
-    if abs(trial.sum()) <= 1e-10 * np.abs(trial).sum():
-        (primal, lower), (old_primal, old_lower) = dual.objectives(trial), dual.objectives(beta)
-        if primal - lower <= max(10 * (old_primal - old_lower), 1e-9 * primal):
-            return trial
-    # Ties can keep the rows from settling. Then clear only the multipliers that change nothing.
-    return beta * (np.abs(beta) * np.maximum(gram.diagonal(), exchange) > 1e-6 * target.std())
 
 
 def _suits_libsvm(dual: Dual) -> bool:
