@@ -21,7 +21,7 @@ FACTORS = list(LABELS)
 ESTERS = ["methyl", "ethyl"]
 
 TEST_SIZE = 0.25
-# Table 2 and Equation 6: 15 sigmoid units, solved by the pseudo-inverse with no output bias.
+# Table 2 and Eq. 6: 15 sigmoid units, solved by the pseudo-inverse with no output bias.
 ELM_SETTINGS: dict[str, Any] = {"hidden_units": 15, "alpha": 0, "fit_intercept": False}
 # The text gives no scaling, so the notebook puts each scaling that it tries in front of the SVR.
 SVR_SETTINGS: dict[str, Any] = {
