@@ -34,7 +34,8 @@ FORMS = {
 # The columns of Table 3.
 SCORES = ["chi2", "RMSE", "MBE", "MPE", "SSE", "R2", "skewness", "kurtosis", "SD", "variance"]
 
-HELD_OUT = 0.15  # twice over, which leaves 70 % for training
+HELD_OUT = 0.15  # for validation and again for the test, which leaves 70 % for training
+SETS = ("training", "validation", "test")  # Table 5 exchanges the last two names
 MAX_HIDDEN_UNITS = 20
 TRAININGS = 100_000
 # Table 5: a plain sum of squares, so no weight decay.
@@ -93,7 +94,10 @@ def feedstocks_of(rows: pd.DataFrame) -> pd.Series:
 
 
 def three_way_splits(
-    n_rows: int, count: int, groups: ArrayLike | None = None
+    n_rows: int,
+    count: int,
+    groups: ArrayLike | None = None,
+    names: Sequence[str] = ("training", "stopping", "untouched"),
 ) -> Iterator[dict[str, Array]]:
     """Split the rows 70/15/15, many times.
 
@@ -103,18 +107,20 @@ def three_way_splits(
         The size of the table, and the number of splits.
     groups : array-like, optional
         A label for each row. The shares then count groups, and no group is in two sets.
+    names : sequence of str
+        What to call the rows that fit the weights, stop the training, and score the network.
 
     Yields
     ------
     dict
-        The positions of the "training", "stopping" and "untouched" rows.
+        The positions of the rows in each set, by its name.
     """
     for seed, (rest, untouched) in enumerate(random_splits(n_rows, count, HELD_OUT, groups=groups)):
         inner = None if groups is None else np.asarray(groups)[rest]
         [(training, stopping)] = random_splits(
             len(rest), 1, HELD_OUT / (1 - HELD_OUT), groups=inner, seed=seed
         )
-        yield {"training": rest[training], "stopping": rest[stopping], "untouched": untouched}
+        yield dict(zip(names, [rest[training], rest[stopping], untouched], strict=True))
 
 
 def random_networks(trainings: int, seed: int = 0) -> Iterator[tuple[NeuralNetwork, Array]]:
@@ -144,7 +150,7 @@ def random_networks(trainings: int, seed: int = 0) -> Iterator[tuple[NeuralNetwo
 def goodness(measured: ArrayLike, predicted: ArrayLike) -> dict[str, Any]:
     """Give the ten scores of Table 3, for one row of predictions or for several.
 
-    The reduced χ² divides by the number of samples less one, which suits every row of that table.
+    The reduced χ² divides by the number of samples less one, which agrees with that table.
     """
     scores = {"chi2": metrics.reduced_chi_square(measured, predicted, 1)}
     scores |= metrics.scores(measured, predicted, ["RMSE", "MBE", "MPE", "SSE", "R2"])

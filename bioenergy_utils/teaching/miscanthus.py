@@ -1,5 +1,6 @@
 """Plots for the miscanthus replication."""
 
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -62,5 +63,5 @@ def draw_lines(ax: Axes, values: pd.DataFrame) -> None:
     """Draw each row as a grey line across the columns, and each column's median as a diamond."""
     ax.plot(values.to_numpy().T, "o-", color=COLOURS.grey, alpha=0.4, lw=0.7, ms=3)
     ax.plot(values.median().to_numpy(), "D", color=COLOURS.red, ms=7)
-    ax.set_xticks(range(values.shape[1]), values.columns)
+    ax.set_xticks(range(values.shape[1]), [fill(name, 8) for name in values.columns])
     ax.set_xlim(-0.4, values.shape[1] - 0.6)

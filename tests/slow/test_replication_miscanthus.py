@@ -41,7 +41,7 @@ def test_a_file_with_other_ranges_and_fewer_columns(tmp_path, columns, lacking):
     assert f"The table lacks an input of {lacking} of the regressions" in shown
     assert "too few named groups" in shown and "This test needs C, H and N" in shown
     assert "On 80 samples of our table, the search has" in shown
-    assert "Network beats ten regressions: needs data" in shown
+    assert "Network is better than ten regressions: needs data" in shown
     assert not re.search(r"\bnan\b", shown)
 
 
@@ -70,6 +70,6 @@ def test_offline_it_gives_its_findings_and_a_long_search_stops(tmp_path):
     shown = run(NAME, tmp_path, before=SMALL, after=STOP, env=offline(tmp_path))
 
     assert "Measured: 536 biomass samples" in shown and "The table in use is" not in shown
-    assert "Sulfur is the leading input: reproduced; on independent rows: unclear" in shown
+    assert "Sulfur is the most important input: reproduced; on independent rows: unclear" in shown
     assert "Lowest hydrogen is 5.21 %: inconsistent." in shown
     assert "The run was stopped before its end" in shown and "Share done: 0.00" in shown
