@@ -1,4 +1,4 @@
-"""Data and checks for the assignment of week 1: can a model replace the calorimeter?"""
+"""Data and checks for the assignment of week 1, on replacing a calorimeter by a model."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
