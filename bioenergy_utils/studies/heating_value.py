@@ -19,7 +19,7 @@ KERNELS = ["linear", "quadratic", "cubic", "polynomial", "gaussian"]
 SCORES = ["AARE", "MSE", "RMSE", "R"]
 TEST_SIZE = 0.15
 
-# The paper's text does not say how its networks were trained. These are the fair readings.
+# The paper's text does not say how its networks were trained. These are the reasonable readings.
 PLAIN, STOPPED, DECAYED = "with plain least squares", "with early stopping", "with weight decay"
 TRAININGS: dict[str, dict[str, Any]] = {
     PLAIN: {"alpha": 0},
@@ -60,7 +60,7 @@ BUDGETS = {
 
 
 def scaled_weights(rows: pd.DataFrame, inputs: Sequence[str]) -> pd.Series:
-    """Return the slopes of a plane for HHV, with all columns scaled to 0..1 (Equations 14-16)."""
+    """Return a linear model's weights for HHV, with all columns scaled to 0..1 (Eqs. 14-16)."""
     unit = minmax_scale(rows[[*inputs, "HHV"]].to_numpy(float))
     return pd.Series(LinearRegression().fit(unit[:, :-1], unit[:, -1]).coef_, inputs)
 

@@ -36,7 +36,7 @@ def draw_weights(ax: Axes, draws: pd.DataFrame) -> None:
     ax.axhline(0, color=COLOURS.grey, linewidth=1)
     ax.errorbar(places, middle, [middle - low, high - middle], fmt="o", capsize=5)
     ax.set_xticks(places, draws.columns)
-    ax.set_ylabel("Weight on the 0…1 scale")
+    ax.set_ylabel("Weight (columns scaled from 0 to 1)")
 
 
 def draw_errors(ax: Axes, errors: pd.DataFrame, quantity: str) -> None:

@@ -33,12 +33,12 @@ def simulated_fuels(n_rows=120):
     return rows.round(2)
 
 
-def test_a_file_in_which_volatile_matter_leads(tmp_path):
+def test_a_file_in_which_volatile_matter_ranks_first(tmp_path):
     rows = simulated_fuels()[["VM", "C", "H", "HHV"]]
     rows.assign(HHV=rows["HHV"] + 20).to_csv(tmp_path / "mine.csv", index=False)
     shown = run(NAME, tmp_path, TABLE="mine.csv", before=SMALL, env=offline(tmp_path))
     assert "This page is running on your own table" in shown
-    assert "By weight, VM leads" in shown and "By r, VM leads" in shown
+    assert "By weight, VM ranks first" in shown and "By r, VM ranks first" in shown
     assert "the largest correlations are those of VM and" in shown
     assert "Ghugare" not in shown
 
@@ -47,7 +47,7 @@ def test_one_input_and_rows_that_the_cleaning_would_remove(tmp_path):
     rows = simulated_fuels(45)
     rows.assign(HHV=3 * rows["HHV"])[["C", "HHV"]].to_csv(tmp_path / "mine.csv", index=False)
     shown = run(NAME, tmp_path, TABLE="mine.csv", before=SMALL, env=offline(tmp_path))
-    assert "so all are kept" in shown and "By weight, C leads, and we keep C." in shown
+    assert "so all are kept" in shown and "By weight, C ranks first, and we keep C." in shown
 
 
 @pytest.mark.downloads
@@ -76,7 +76,7 @@ def test_text_that_follows_a_result_on_the_table_in_use_names_the_bundled_table(
         text.source
         for check, text in zip(cells, cells[1:], strict=False)
         if "expect" in check.metadata.get("tags", []) and "if table.is_default" in check.source
-        if text.cell_type == "markdown" and "The paper gets much right" not in text.source
+        if text.cell_type == "markdown" and "does many things well" not in text.source
     ]
     assert len(after_checks) > 10
     assert [text for text in after_checks if "bundled" not in text] == []
