@@ -1,4 +1,4 @@
-"""Pictures of a search: its landscape, its bees or agents, and its progress."""
+"""Pictures of a search: the map of its cost, its bees or agents, and its progress."""
 
 from collections.abc import Mapping, Sequence
 from types import SimpleNamespace
@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike
 from .._checks import Array
 from .figures import COLOURS
 
-# Greys leave every colour free for what moves over them.
+# The map is grey, so that the coloured markers are easy to see on it.
 _GROUND = LinearSegmentedColormap.from_list("ground", ["#30343c", "#f4f4f4"], N=16)
 
 
 def draw_landscape(ax: Axes, costs: Array, box: Array, names: Sequence[str]) -> AxesImage:
-    """Shade a cost over a box, darkest where it is least. Rows of `costs` run up the page."""
+    """Map a cost over a box, darkest where it is lowest. Row 0 of `costs` is at the bottom."""
     (left, right), (bottom, top) = box
     ax.set(xlabel=names[0], ylabel=names[1], xlim=box[0], ylim=box[1])
     ax.grid(False)
@@ -47,6 +47,9 @@ def draw_agents(ax: Axes, step: SimpleNamespace) -> None:
     """Draw a slime mould's agents by their last move, with the origin and the best point."""
     ax.plot(0, 0, "+", color="white", markersize=24, mew=2)
     _mark(ax, step.x, "*", "white", 22)
+    if step.phase == "start":  # no agent has moved yet
+        _mark(ax, step.positions, "o", "white")
+        return
     kinds = np.where(step.moves[:, 0] == step.moves[:, 1], step.moves[:, 0], "mixed")
     for kind, marker, colour in [
         ("approach", "o", COLOURS.blue),
@@ -73,17 +76,17 @@ def draw_progress(
     ax : Axes
         Where to draw.
     histories : dict
-        By name of method, one row for each run and one column for each evaluation.
+        By name of method, one row for each search and one column for each evaluation.
     quantity : str
         The axis label.
     limits : (low, high)
         Powers of ten. Lower costs are drawn at `low`.
     each : bool
-        Whether to draw every run in place of the shading.
+        Whether to draw every search in place of the shading.
     """
     low, high = np.log10(limits).round().astype(int)
     for (name, runs), colour in zip(histories.items(), COLOURS, strict=False):
-        # Plotting logarithms on a plain axis spares an explorer the slow logarithmic ticks.
+        # Logarithmic ticks are slow to draw, so we plot the logarithms on a linear axis.
         logs = np.log10(np.maximum(runs, limits[0]))
         spent = np.arange(1, logs.shape[1] + 1)
         lower, median, upper = np.quantile(logs, [0.25, 0.5, 0.75], axis=0)
