@@ -90,6 +90,6 @@ def test_impossible_shares_are_marked():
 def test_a_score_below_the_scale_is_shown_as_it_is(score, shown):
     ax = Figure().subplots()
     drawing.draw_against_search(ax, score, np.array([0.5, 0.9]))
-    assert f"You (red): {shown}." in ax.get_title()
+    assert f"Your R² (red): {shown}." in ax.get_title()
     assert "below this scale" in ax.texts[0].get_text()
     assert len(ax.lines) == 1

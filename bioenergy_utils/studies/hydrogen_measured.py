@@ -62,7 +62,7 @@ def pyrolysis_feedstocks(rows: pd.DataFrame) -> pd.Series:
 
 
 def load_pyrolysis() -> pd.DataFrame:
-    """Return the cleaned pyrolysis runs, with their ``feedstock`` and ``gas`` in wt % of feed."""
+    """Return the cleaned pyrolysis runs, with their ``feedstock`` and ``gas`` yield in wt %."""
     raw = read_pyrolysis()
     rows = _without(raw, pyrolysis_faults(raw))
     return rows.assign(feedstock=pyrolysis_feedstocks(rows))
@@ -93,7 +93,7 @@ def gasification_faults(raw: pd.DataFrame) -> dict[str, pd.Series]:
 
 
 def gasification_feedstocks(rows: pd.DataFrame) -> pd.Series:
-    """Give a number to each distinct analysis in `rows`, as the file gives no names of feeds."""
+    """Give a number to each distinct analysis in `rows`, as the file has no feedstock names."""
     return rows.groupby(COMPOSITION).ngroup()
 
 

@@ -48,8 +48,8 @@ def draw_against_search(ax: Axes, score: float, history: Array) -> None:
         note = "▼ Your score is below this scale" if np.isfinite(score) else "No fit was found"
         ax.text(0.5, 0.02, note, color=COLOURS.red, ha="center", transform=ax.transAxes)
     yours = f"{score:.3f}" if abs(score) < 100 else f"{score:.3g}" if score < 0 else "none"
-    ax.set(xlabel="Settings tried", ylabel="Five-fold R²", ylim=(floor, 1))
-    ax.set_title(f"You (red): {yours}. The colony (blue): {history[-1]:.3f}")
+    ax.set(xlabel="Evaluations", ylabel="Five-fold R²", ylim=(floor, 1))
+    ax.set_title(f"Your R² (red): {yours}. Colony (blue): {history[-1]:.3f}")
 
 
 def draw_colony(
@@ -70,7 +70,7 @@ def draw_colony(
 
     axes[1].step(np.arange(now.nfev) + 1, 1 - colony.history[: now.nfev], where="post")
     start, best = 1 - colony.steps[0].fun, 1 - colony.fun
-    axes[1].set(xlabel="Settings tried", ylabel="Best five-fold R² so far", xlim=(0, colony.nfev))
+    axes[1].set(xlabel="Evaluations", ylabel="Best five-fold R² so far", xlim=(0, colony.nfev))
     axes[1].set(ylim=(start - 0.05, best + 0.01), title=f"Best R²: {1 - now.fun:.3f}")
 
 
@@ -83,7 +83,7 @@ def draw_curve(
     """
     ax.plot(line, model, label="model")
     if truth is not None:
-        ax.plot(line, truth, "--", color=COLOURS.black, label="truth")
+        ax.plot(line, truth, "--", color=COLOURS.black, label="true function")
     margin = 0.04 * np.ptp(model)
     ylim = min(limits[0], model.min() - margin), max(limits[1], model.max() + margin)
     ax.set(xlabel=LABELS[name], ylabel="H₂ (%)", ylim=ylim)
@@ -101,7 +101,7 @@ def draw_map(ax: Axes, grids: Mapping[str, Array], heights: Array, span: Limits,
     xlim, ylim = ((v.min() - 0.04 * np.ptp(v), v.max() + 0.04 * np.ptp(v)) for v in (x, y))
     ax.set(xlabel=xlabel, ylabel=ylabel, xlim=xlim, ylim=ylim)
     if wrong.any():
-        ax.plot([], [], "x", color=COLOURS.red, label="impossible share")
+        ax.plot([], [], "x", color=COLOURS.red, label="outside 0 to 100 %")
         ax.legend(loc="upper right", fontsize=8)
     ax.set_title(f"{name}: {heights.min():.1f} to {heights.max():.1f} % H₂")
 
