@@ -108,11 +108,11 @@ def best_setting(data: pd.DataFrame, setting: Any, lower_end: Any) -> None:
     D = _terms(coded)
     (b, ss), df = _fit(D, y), len(y) - D.shape[1]
     best = np.linalg.solve(_curvature(b), -b[1:4])
-    mistakes = {"Your setting is coded. Give it in °C, minutes and wt %.": best}
+    not_decoded = {"Your setting is coded. Give it in °C, minutes and wt %.": best}
     hint = "The setting is wrong. Set all three derivatives of the full surface to zero."
-    compare(setting, _CENTRE + _HALF_RANGE * best, hint, mistakes, decimals=2)
+    compare(setting, _CENTRE + _HALF_RANGE * best, hint, not_decoded, decimals=2)
     d = _terms(best)
-    h = d @ np.linalg.solve(D.T @ D, d)
+    h = float(d @ np.linalg.solve(D.T @ D, d))
 
     def end(quantile: float, variance: float) -> float:
         return float(d @ b - stats.t.ppf(quantile, df) * np.sqrt(ss / df * variance))
