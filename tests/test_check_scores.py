@@ -179,12 +179,12 @@ def test_gaps_merged_names_and_several_targets():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("model|Accuracy\nA|0.9", "'Accuracy' is not one that we know"),
+        ("model|Accuracy\nA|0.9", "'Accuracy' is not recognised"),
         ("model|RMSE\nA|about 3", "RMSE for A is 'about 3'"),
         ("model|SSE\nA|1,272", "no comma"),
         ("model|n|RMSE\nA|20 %|1", "number of rows"),
         ("model RMSE\nRandom forest 1.2", "Line 2 has 3 cells"),
-        ("RMSE|RMSE\n1|2", "Two columns hold RMSE"),
+        ("RMSE|RMSE\n1|2", "Two columns give RMSE"),
         ("", "line of headings"),
     ],
 )

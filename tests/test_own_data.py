@@ -119,7 +119,9 @@ def test_names_that_differ_in_case_are_one_feedstock(table):
     assert never_parted(define_task(rows, "char_yield"), table["sample"])
 
 
-@pytest.mark.parametrize(("count", "claim"), [(1, "this one"), (2, "2 cases"), (4, "4 cases")])
+@pytest.mark.parametrize(
+    ("count", "claim"), [(1, "this one"), (2, "2 separate"), (4, "4 separate")]
+)
 def test_few_feedstocks_work_and_claim_little(table, count, claim):
     rows = first_feedstocks(table, count)
     task = define_task(rows, "char_yield", roles={"water": "condition"})
@@ -176,7 +178,7 @@ def test_a_folds_own_targets_cannot_reach_its_predictions(result):
 def test_noise_ties_with_the_mean_and_signal_does_not(table, result):
     assert result.scores()["against the best"].to_dict() == {"Linear": "best", "Mean": "worse"}
     noise = table.assign(char_yield=np.random.default_rng(0).normal(size=90))
-    assert "No model is shown" in " ".join(
+    assert "No model predicts clearly" in " ".join(
         compare(define_task(noise, "char_yield"), QUICK).describe()
     )
 
@@ -212,7 +214,12 @@ def test_new_rows_are_flagged_and_never_dropped(table):
     new = predict(found, rows)
     assert new["extrapolates"].tolist() == [False, True, True, False, True]
     assert new["predicted"].isna().tolist() == [False, False, False, True, False]
-    reasons = ["temperature outside 150 to 320", "unseen waste", "no value for time", "a new feed"]
+    reasons = [
+        "temperature outside 150 to 320",
+        "a new category",
+        "no value for time",
+        "a new feed",
+    ]
     assert all(map(str.startswith, new["note"][1:], reasons))
     with pytest.raises(ValueError, match="lack these inputs: time"):
         predict(found, rows.drop(columns="time"))

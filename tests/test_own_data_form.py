@@ -207,7 +207,7 @@ def test_all_the_words_among_numbers_are_offered_at_once(form, grid, heading):
 def test_words_make_categories_only_when_they_are_called_labels(form, grid):
     upload(form.file.upload, "mine.csv", grid.assign(Mesh=["fine", "20", "40"] * 5))
     answer(form, {"Mesh": "condition"})
-    assert "what these mean: fine" in form.setup.plan.value and form.run.disabled
+    assert "what these words mean: fine" in form.setup.plan.value and form.run.disabled
     form.file.words.menus["fine"].value = "label"
     assert set(form.tasks[0].X["Mesh"]) == {"fine", "20", "40"}
 

@@ -142,7 +142,7 @@ def test_words_are_offered_at_once_and_not_applicable_is_no_gap():
     options = {"missing": ["MISSING_NR"], "not_applicable": ["MISSING_NA"]}
     table = own_data.open_file("a.csv", content, **options)
     task = define_task(table, "H2 yield", ["temperature", "Steam"])
-    assert "inside each fold: Steam 2." in " ".join(task.notes)
+    assert "training rows: Steam (2)." in " ".join(task.notes)
     planned = own_data.read_new_rows("Temp,Steam\n800,MISSING_NA\n800,1", table)
     assert predict(compare(task, ["Linear"]), planned)["predicted"].tolist() == pytest.approx(
         [10, 18], abs=0.4

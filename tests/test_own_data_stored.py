@@ -82,7 +82,7 @@ def test_the_methods_and_the_export_tell_of_a_leak(untidy, tmp_path):
 def test_a_wrong_level_or_folder_is_named(untidy, tmp_path):
     with pytest.raises(ValueError, match="level"):
         export(untidy, tmp_path / "a", level=90)
-    with pytest.raises(ValueError, match="not a whole export"):
+    with pytest.raises(ValueError, match="not a complete export"):
         load(tmp_path)
     shutil.copytree(VERSION_1 / "results", tmp_path / "b")
     (tmp_path / "b" / "results.xlsx").write_bytes(b"PK\x03\x04 cut short")

@@ -63,7 +63,7 @@ def test_control_runs_marked_by_a_dash_are_kept_and_can_be_predicted(triplicates
 def test_a_name_on_each_blocks_first_row_is_filled_down(triplicates):
     names = triplicates["Feedstock"]
     task = define_task(read(triplicates.assign(Feedstock=names.mask(names.duplicated()))), YIELD)
-    assert task.names.tolist() == names.tolist() and "Filled sample down" in task.notes[0]
+    assert task.names.tolist() == names.tolist() and "sample was copied" in task.notes[0]
 
 
 def test_heating_values_from_a_formula_are_not_scored():
@@ -102,7 +102,7 @@ def test_names_of_runs_are_asked_about(triplicates):
     with pytest.raises(own_data.RoleQuestionError) as caught:
         define_task(table, YIELD)
     assert set(caught.value.columns) == {"Sample ID"}
-    assert "3 cases" in define_task(table, YIELD, roles={"Sample ID": "ignored"}).claim()
+    assert "3 separate" in define_task(table, YIELD, roles={"Sample ID": "ignored"}).claim()
 
 
 def test_a_result_among_the_inputs_never_parts_replicates(box_behnken):
@@ -118,5 +118,5 @@ def test_a_condition_that_is_no_input_still_parts_settings(triplicates):
 
 
 def test_too_few_settings_are_refused(triplicates):
-    with pytest.raises(ValueError, match="at least 6 different settings.*there are 3.*Using 9"):
+    with pytest.raises(ValueError, match="at least 6 different settings.*there are 3.*We use 9"):
         define_task(read(triplicates[:9]), YIELD)

@@ -162,7 +162,7 @@ def _impossible(row: Row) -> Iterator[Check]:
             check = _check(row, name, Span(-math.inf, 1), "R² cannot exceed 1", condition)
         elif name == "r":
             condition = "if it is not in per cent" if 2 < abs(low) <= 100 else ""
-            check = _check(row, name, Span(-1, 1), "A correlation lies from −1 to 1", condition)
+            check = _check(row, name, Span(-1, 1), "A correlation lies between −1 and 1", condition)
         elif name in ("RMSE", "MSE", "SSE", "MAE", "MAPE", "SD", "error_SD"):
             check = _check(row, name, Span(0, math.inf), f"{name} cannot be negative")
         else:
@@ -289,7 +289,7 @@ def _r2_against_other_models(row: Row, rows: list[Row], r2: str) -> Iterator[Che
         floor, ceiling = max(others, key=lambda s: s.low), min(others, key=lambda s: s.high)
         sources = " and ".join(dict.fromkeys([floor.source, ceiling.source]))
         allowed = _r2_from(square, Span(floor.low, ceiling.high))
-        allowed = allowed._replace(source=f"{square.source} here, and {sources}")
+        allowed = allowed._replace(source=f"{square.source} for this model, and {sources}")
         rule = "On the same rows, MSE / (1 − R²) is the same for every model"
         yield _check(row, "R2", allowed, rule, _NOT_R_SQUARED * (r2 == "unstated"))
 
@@ -324,8 +324,8 @@ def _whole_against_parts(row: Row, rows: list[Row], r2: str) -> Iterator[Check]:
         return
     counts = [part.n or 0 for part in parts]
     total = sum(counts) if all(counts) else None
-    rule = "The overall value is the mean of the sets' values, weighted by their rows"
-    condition = "" if total and total == row.n else "if these sets make up all the rows"
+    rule = "The overall value is the mean of the sets' values, weighted by their sizes"
+    condition = "" if total and total == row.n else "if these sets contain all the rows"
     if total and row.n:
         sizes = Span(total, total, " + ".join(map(str, counts)) + " rows in the sets")
         yield _check(row, "n", sizes, "The sets' sizes add up to n", condition, is_equation=True)
@@ -352,7 +352,7 @@ def _whole_against_parts(row: Row, rows: list[Row], r2: str) -> Iterator[Check]:
         if total:
             forms["SSE"] = Span(square.low * total, square.high * total, square.source)
         if name := next((name for name in forms if name in row.scores), ""):
-            rule = "The overall MSE is the mean of the sets' MSEs, weighted by their rows"
+            rule = "The overall MSE is the mean of the sets' MSEs, weighted by their sizes"
             yield _check(row, name, forms[name], rule, condition, is_equation=bool(total))
         elif "error_SD" in row.scores:
             yield _error_sd(row, square, _span(row, "MBE"), total)._replace(condition=condition)

@@ -103,7 +103,7 @@ def read_scores(table: str | pd.DataFrame) -> pd.DataFrame:
         raise ScoreTableError(f"Give a DataFrame or pasted text, not {type(table).__name__}.")
     headings = [_heading(str(text), position) for position, text in enumerate(frame.columns)]
     if repeated := [name for i, (name, _) in enumerate(headings) if headings[i] in headings[:i]]:
-        raise ScoreTableError(f"Two columns hold {repeated[0]}. Name each one's set: 'Test RMSE'.")
+        raise ScoreTableError(f"Two columns give {repeated[0]}. Add the set, as in 'Test RMSE'.")
     if frame.empty or all(name in LABELS for name, _ in headings):
         raise ScoreTableError("The table needs a line of headings, and a line of scores below it.")
     sets = list(dict.fromkeys(rows for _, rows in headings if rows)) or [""]
@@ -169,7 +169,7 @@ def _heading(text: str, position: int) -> tuple[str, str]:
     key = re.sub(r"[\W_]", "", bare)
     if key not in _NAMES and (position or key):
         raise ScoreTableError(
-            f"The heading {text!r} is not one that we know. Rename it, or leave its column out. "
+            f"The heading {text!r} is not recognised. Rename it, or remove its column. "
             f"The headings are: {', '.join(_SPELLINGS)}."
         )
     return _NAMES.get(key, "model"), named[0] if named else ""

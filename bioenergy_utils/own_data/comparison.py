@@ -101,22 +101,23 @@ class Comparison:
         rmse, r2 = metrics.scores(task.y, self.averaged, ["RMSE", "R2"]).values()
         lines = [
             f"New rows are predicted by: {self.predictor_name}.",
-            f"With that choice also made inside each fold, RMSE is {rmse:.3g} and R² is {r2:.2f}.",
+            f"The held-out RMSE is {rmse:.3g} and R² is {r2:.2f}. For these scores, the models and "
+            "their weights were chosen again in each fold, without its held-out rows.",
             *task.warnings(),
-            f"Lowest error of a single model: {self.best}, RMSE {scores.RMSE[self.best]:.3g}.",
+            f"The best single model is {self.best}, with an RMSE of {scores.RMSE[self.best]:.3g}.",
         ]
         unbeaten = list(scores.index[scores["against the best"] != "worse"])
         if tied := [name for name in unbeaten if name not in (self.best, AVERAGE)]:
-            lines.append(f"Not shown to be worse: {', '.join(tied)}.")
+            lines.append(f"These models are not clearly worse: {', '.join(tied)}.")
         if "Mean" in unbeaten:
-            lines.append("No model is shown to predict better than the mean of the target.")
+            lines.append("No model predicts clearly better than the mean of the target.")
         elif "Linear" in unbeaten and scores.loc["Linear", "R2"] > 0:
-            lines.append("The linear model ties, so nothing more elaborate is shown to be needed.")
+            lines.append("No model is clearly better than the linear model, so it may be enough.")
         if task.question == "feedstock" and task.feedstocks.max() < FEW_FEEDSTOCKS:
             for _, errors in (self.averaged - task.y).groupby(task.feedstocks):
                 row = errors.index[0]
-                name = f"the feed of data row {row}" if task.names is None else task.names[row]
-                lines.append(f"Holding out {name}: RMSE {np.sqrt(np.mean(errors**2)):.3g}.")
+                name = f"feedstock of data row {row}" if task.names is None else task.names[row]
+                lines.append(f"RMSE with {name} held out: {np.sqrt(np.mean(errors**2)):.3g}.")
         lines += [f"{name} could not be fitted: {why}" for name, why in self.failed.items()]
         return [*lines, task.claim()]
 

@@ -122,7 +122,7 @@ def define_task(
     if settings.max() + 1 < FEWEST_SETTINGS:
         raise ValueError(
             f"Comparing models needs at least {FEWEST_SETTINGS} different settings of the "
-            f"conditions and the feed, and there are {settings.max() + 1}. {why}"
+            f"conditions and the feedstock, and there are {settings.max() + 1}. {why}"
         )
     notes += _notes_on_groups(names, feedstocks, settings, question)
     question = question if feedstocks.max() else "conditions"
@@ -184,7 +184,7 @@ def _settle_roles(
     if not doubts and not named_by and "condition" in roles.values():
         feed = [name for name in roles if roles[name] == "feed"]
         if feed and same_rows(rows[feed]).max() + 1 > ONE_FOR_EACH_RUN * len(rows):
-            why_ask = "as a property of the feed, it would give almost every run its own feedstock"
+            why_ask = "as a feedstock property, it would give almost every run its own feedstock"
             doubts = {name: why_ask for name in feed if stated.get(name) != "feed"}
     if doubts:
         ask(rows, doubts, arguments)
@@ -225,9 +225,9 @@ def _refuse_words(columns: pd.DataFrame, target: str, categories: Collection[str
     if found:
         words = list(dict.fromkeys(word for each in found.values() for word in each))
         raise TableError(
-            f"These columns hold words among their numbers: {', '.join(found)}. Read the file with "
+            f"These columns have words among their numbers: {', '.join(found)}. Read the file with "
             f"missing={words} for those that mean 'not reported', and move any that mean 'not "
-            "applicable' to not_applicable=[...]. If a column holds labels, name it in categories=."
+            "applicable' to not_applicable=[...]. If a column has labels, name it in categories=."
         )
     if not is_numeric_dtype(columns[target]):
         raise ValueError(f"The target, {target}, must be numbers, but it is text.")
@@ -237,7 +237,7 @@ def _blank_impossible(
     rows: pd.DataFrame, name: str, limits: Limits | None, notes: list[str]
 ) -> None:
     if (marked := impossible_values(rows[name], limits)).any():
-        advice = f" They are treated as gaps. Correct them, or keep them with allow=[{name!r}]."
+        advice = f" They are treated as missing. Correct them, or keep them with allow=[{name!r}]."
         notes.append(describe_impossible(rows[name], marked) + advice)
         rows[name] = rows[name].mask(marked)
 
@@ -251,7 +251,7 @@ def _labels(
         labels = rows[name].mask(rows[name] == EMPTY)
         if (filled := group_labels(labels).notna() & labels.isna()).any():
             labels = labels.ffill()
-            notes.append(f"Filled {name} down from each block's first row, in {row_list(filled)}.")
+            notes.append(f"An empty {name} was copied from the row above, in {row_list(filled)}.")
         parts.append(labels)
     if len(parts) < 2:
         return next(iter(parts), None)
@@ -281,10 +281,10 @@ def _usable_rows(
         aside[f"{target} came from a formula"], used = calculated, used & ~calculated
     elif calculated.any():
         notes.append(
-            f"{target} looks calculated in {row_list(calculated)}, which flatters a model."
+            f"{target} looks calculated in {row_list(calculated)}, so the scores may be too good."
         )
     reasons = [f" Set aside because {why}: {row_list(m)}." for why, m in aside.items() if m.any()]
-    notes.append(f"Using {used.sum()} of {len(rows)} rows.{''.join(reasons)}")
+    notes.append(f"We use {used.sum()} of {len(rows)} rows.{''.join(reasons)}")
     return used
 
 
@@ -294,8 +294,8 @@ def _notes_on_gaps(X: pd.DataFrame) -> list[str]:
         for name, count in (X == EMPTY).sum().items()
         if count
     ]
-    if counts := [f"{name} {count}" for name, count in gaps_in(X).sum().items() if count]:
-        notes.append(f"Gaps in the inputs are filled inside each fold: {', '.join(counts)}.")
+    if counts := [f"{name} ({count})" for name, count in gaps_in(X).sum().items() if count]:
+        notes.append(f"Missing inputs are filled from the training rows: {', '.join(counts)}.")
     return notes
 
 
@@ -313,7 +313,7 @@ def _notes_on_groups(
     if names is not None and names.nunique() > count:
         notes.append(
             f"{names.name} has {names.nunique()} labels. Those that differ only in case or "
-            "spacing, or whose rows have the same feed properties, are one feedstock."
+            "spacing, or whose rows have the same feedstock properties, are one feedstock."
         )
     if question == "feedstock" and count == 1:
         notes.append(

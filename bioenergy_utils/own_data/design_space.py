@@ -24,7 +24,7 @@ def feed_values(task: Task, feed: Feed) -> dict[str, Any]:
     label = [] if task.names is None else [str(task.names.name)]
     if isinstance(feed, Mapping | pd.Series):
         if absent := [n for n in needed if n not in feed and not n.endswith(NOT_APPLICABLE)]:
-            raise ValueError(f"The feed lacks these properties: {', '.join(absent)}.")
+            raise ValueError(f"The feedstock lacks these properties: {', '.join(absent)}.")
         return {name: feed[name] for name in needed + label if name in feed}
     if feed is None and task.feedstocks.max():
         raise ValueError(

@@ -33,7 +33,7 @@ def importance(comparison: Comparison) -> pd.DataFrame:
     blocks = {name: [name] for name in X}
     feed = [name for name in task.inputs("feed") if is_numeric_dtype(X[name])]
     if len(feed) > 1 and len(X[feed].drop_duplicates()) < 3 * len(feed):
-        blocks = {"feed analysis": feed} | {name: [name] for name in X if name not in feed}
+        blocks = {"feedstock analysis": feed} | {name: [name] for name in X if name not in feed}
     donors = np.concatenate([rng.permutation(len(y)) for _ in range(_SHUFFLES)])
     copies = X.iloc[np.tile(np.arange(len(y)), _SHUFFLES)].reset_index(drop=True)
 

@@ -52,7 +52,7 @@ def extrapolations(task: Task, X: pd.DataFrame, rows: pd.DataFrame) -> Iterator[
             reason = f"{name} outside {low:g} to {high:g}"
             marked = (X[name] < low - slack) | (X[name] > high + slack)
         else:
-            reason, marked = f"unseen {name}", ~X[name].isin(known)
+            reason, marked = f"a new category of {name}", ~X[name].isin(known)
         inside &= ~marked.to_numpy()
         yield reason, marked.to_numpy()
 

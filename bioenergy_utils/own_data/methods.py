@@ -16,7 +16,7 @@ def methods_paragraph(comparison: Comparison, level: float = 0.9) -> str:
     gaps, names = int(gaps_in(task.X).to_numpy().sum()), list(comparison.held_out)
     is_average = len(comparison.predictor.weights) > 1
     sentences = [
-        f"The data ({task.label}) held {len(task.y)} usable runs. The number of feedstocks was "
+        f"The data ({task.label}) had {len(task.y)} usable runs. The number of feedstocks was "
         f"{task.feedstocks.max() + 1}, and the number of different settings was "
         f"{task.settings.max() + 1}.",
         f"We predicted {task.y.name} from {', '.join(task.X)}.",
@@ -25,8 +25,8 @@ def methods_paragraph(comparison: Comparison, level: float = 0.9) -> str:
         f"The models were: {', '.join(names)}.",
         f"They were scored for {QUESTIONS[task.question]}, by {len(task.folds)}-fold "
         f"cross-validation that held out whole {task.held_out_whole}.",
-        f"Scaling and settings were chosen on the training rows alone, with up to {INNER_FOLDS} "
-        "inner folds of the same kind.",
+        "Scaling and hyperparameters were chosen on the training rows alone, with up to "
+        f"{INNER_FOLDS} inner folds of the same kind.",
         "The best three models on those inner folds were averaged, with weights in proportion to "
         "the inverse fourth power of their mean squared errors." * is_average,
         f"With every such choice made inside each fold, the held-out RMSE was {rmse:.3g} and R² "

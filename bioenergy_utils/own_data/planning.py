@@ -222,14 +222,14 @@ def _allowed_runs(
     predicted = predict_targets(listed, runs, level)
     runs = pd.concat([runs, predicted], axis=1).dropna(subset=[c.task.y.name for c in listed])
     if runs.empty:
-        raise ValueError(f"This feed cannot be predicted: {predicted['note'].iloc[0]}.")
+        raise ValueError(f"This feedstock cannot be predicted: {predicted['note'].iloc[0]}.")
     for target, (low, high) in (constraints or {}).items():
         check_choice("A target in constraints", target, [each.task.y.name for each in listed])
         span = f"{runs[target].min():.4g} to {runs[target].max():.4g}"
         ends = (-np.inf if low is None else low, np.inf if high is None else high)
         if (runs := runs[runs[target].between(*ends)]).empty:
             raise ValueError(
-                f"No run meets the constraint on {target}. Its predictions are {span}."
+                f"No run meets the constraint on {target}. Its predictions range from {span}."
             )
     # Being out of range was asked for, by a bound or by the feed. Being far from all rows was not.
     is_near = ~runs["note"].str.contains("far from every row")

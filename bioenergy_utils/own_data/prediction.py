@@ -89,9 +89,9 @@ def predict(comparison: Comparison, rows: pd.DataFrame, level: float = 0.9) -> p
                 outside[row] = True
     try:
         half = _quantile(comparison, level, comparison.spread) * spread
-        meaning = f"{100 * level:g} % intervals, for rows that do not extrapolate."
+        meaning = f"The {100 * level:g} % intervals apply only to rows that do not extrapolate."
     except ValueError as error:
-        half, meaning = np.nan * spread, f"No intervals. {error}"
+        half, meaning = np.nan * spread, f"There are no intervals. {error}"
     found = {"predicted": predicted, "low": predicted - half, "high": predicted + half}
     result = pd.DataFrame(found, rows.index).clip(*task.limits)
     result = result.assign(extrapolates=outside, note=["; ".join(each) for each in notes])

@@ -12,7 +12,7 @@ from .folds import plain_labels, same_rows
 
 ROLES = {
     "condition": "a condition that was set",
-    "feed": "a property of the feed",
+    "feed": "a property of the feedstock",
     "result": "a measured result",
     "feedstock": "the feedstock's name",
     "paper": "the paper's name",
@@ -84,7 +84,7 @@ def suggest_roles(
         elif name in _RESULTS:
             settle(name, "result", "it is measured on the product")
         elif name in _CONDITIONS and _has_set_points(column):
-            settle(name, "condition", "it is a usual condition, with set values")
+            settle(name, "condition", "it is a common condition, and its values repeat")
         elif name in _CONDITIONS:
             settle(name, "", "it has a new value in most runs, as a measurement does")
 
@@ -112,7 +112,7 @@ def suggest_roles(
         settle("sample", "", "it may name feedstocks or runs")
     for name in table:
         if (owner := str(name).removesuffix(NOT_APPLICABLE)) != name and owner in table:
-            roles[name], why[name] = roles.get(owner, ""), f"it goes with {owner}"
+            roles[name], why[name] = roles.get(owner, ""), f"it belongs to {owner}"
         settle(name, "", "we do not know this heading")
     return pd.DataFrame({"role": roles, "why": why}).loc[list(table)]
 
@@ -120,7 +120,7 @@ def suggest_roles(
 def ask(table: pd.DataFrame, reasons: Mapping[str, str], arguments: Mapping[str, object]) -> None:
     """Raise the question about some columns, with the caller's `arguments` to paste."""
     columns = {
-        name: f"{why} (it holds {few_values(table[name])})"
+        name: f"{why} (it contains {few_values(table[name])})"
         for name, why in reasons.items()
         if not str(name).endswith(NOT_APPLICABLE)
     }

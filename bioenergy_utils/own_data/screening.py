@@ -138,7 +138,7 @@ def suspects(table: pd.DataFrame) -> list[str]:
         for _, column in table.select_dtypes("number").items()
         if (marked := impossible_values(column)).any()
     ]
-    for prefix, part in [("", "Feed"), ("char_", "Char")]:
+    for prefix, part in [("", "Feedstock"), ("char_", "Char")]:
         flags = fuel.flag_rows(table, prefix)
         if prefix:  # a char should be like a char, and a duplicate is reported once
             flags = flags.drop(columns=["char_like", "duplicate"])
@@ -147,7 +147,9 @@ def suspects(table: pd.DataFrame) -> list[str]:
             found.append(f"{subject}, {row_list(flags[rule])}: {fuel.FLAG_RULES[rule]}")
     if formulas := table.attrs.get("formulas"):
         each = ", ".join(f"{name} {len(rows)}" for name, rows in formulas.items())
-        found.append(f"Cells that are spreadsheet formulas, and so not measured as such: {each}.")
+        found.append(
+            f"These columns have cells that are calculated by spreadsheet formulas: {each}."
+        )
     stated = table.attrs.get("basis", {})
     bases = {name: basis for name, basis in stated.items() if not name.endswith("moisture")}
     if len(set(bases.values())) > 1:

@@ -90,7 +90,7 @@ def load(folder: str | Path, *, extra: Models = None) -> Comparison | list[Compa
             f"{place} has format version {stated}. Update the course to open it."
         ) from None
     except (OSError, KeyError, TypeError, ValueError, BadZipFile) as error:
-        raise ValueError(f"{place} is not a whole export, or is damaged: {error!r}") from error
+        raise ValueError(f"{place} is not a complete export, or is damaged: {error!r}") from error
     with small_fits():
         found = [
             _comparison(task, record, extra) for task, record in zip(tasks, records, strict=True)

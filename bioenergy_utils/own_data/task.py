@@ -118,16 +118,17 @@ class Task:
         if self.question == "conditions":
             these = "this one feedstock" if count == 1 else f"these {count} feedstocks"
             return (
-                f"The scores hold for new conditions, within the ranges tried, on {these}. "
+                f"The scores apply to new conditions, within the ranges tried, on {these}. "
                 "They say nothing about another feedstock."
             )
         if count <= FEW_FEEDSTOCKS:
             return (
                 f"The scores show how each of these {count} feedstocks is predicted from the rest. "
-                f"Report them as {count} cases: so few support no claim about feedstocks in "
-                "general. A claim about new conditions on these feedstocks is still open to you."
+                f"Report them as {count} separate cases, because so few feedstocks cannot show how "
+                "well others will be predicted. You can still test new conditions on these "
+                "feedstocks."
             )
-        return f"The scores hold for a new feedstock of the same kinds as these {count}."
+        return f"The scores apply to a new feedstock of the same kinds as these {count}."
 
     def warnings(self) -> list[str]:
         """Write one sentence for each suspected leak."""
@@ -139,11 +140,11 @@ class Task:
     def describe(self) -> list[str]:
         """Put the whole task in sentences."""
         return [
-            f"Predicting {self.y.name} from {', '.join(self.X)}.",
+            f"We predict {self.y.name} from {', '.join(self.X)}.",
             *self.warnings(),
             *list_left_out(self.left_out),
             *self.notes,
-            f"{len(self.folds)} folds, each holding out whole {self.held_out_whole}.",
+            f"There are {len(self.folds)} folds, and each holds out whole {self.held_out_whole}.",
             self.claim(),
         ]
 

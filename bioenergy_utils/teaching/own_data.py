@@ -16,6 +16,19 @@ from ..own_data.screening import with_unit
 from .figures import COLOURS, lay_out, parity
 
 _MOST_BARS, _MOST_PANELS, _MOST_LABELS_IN_A_PANEL = 12, 6, 6
+# The alternative text of each kind of figure. It must be true for any table.
+ALT = {
+    "scores": "Left: the held-out RMSE of each model, with the lowest at the top. Right: the "
+    "held-out predictions against the observed values, with the line on which they are equal.",
+    "importance": "A bar for each input shows how much the held-out RMSE rises when that input is "
+    "shuffled. The most important input is at the top.",
+    "dependence": "The mean prediction of the target against the value of an input, which shows "
+    "the direction and the size of that input's effect.",
+    "surface": "A colour map of the mean prediction against two inputs, with a dot at the two "
+    "values of each run in the table.",
+    "front": "The predictions of two targets for the runs on the Pareto front, with their "
+    "prediction intervals. Along the front, one target improves as the other becomes worse.",
+}
 
 
 def as_html(label: str, lines: Iterable[str]) -> str:
@@ -69,7 +82,7 @@ def draw_importance(ax: Axes, comparison: Comparison, found: pd.DataFrame) -> No
     top = found.head(_MOST_BARS)
     ax.barh(np.arange(len(top)), top["rise in RMSE"], xerr=top["spread"], height=0.6)
     ax.set_yticks(np.arange(len(top)), [_short(name) for name in top.index])
-    ax.set(ylim=(len(top) - 0.5, -0.5), title="What the predictions rely on")
+    ax.set(ylim=(len(top) - 0.5, -0.5), title="Importance of each input")
     ax.set_xlabel(_axis_label("Rise in held-out RMSE when shuffled", comparison.task.y.name))
 
 
@@ -123,7 +136,7 @@ def draw_front(ax: Axes, front: pd.DataFrame, first: str, second: str) -> None:
     ax.hlines(front[second], front[f"{first} low"], front[f"{first} high"], **pale)
     ax.vlines(front[first], front[f"{second} low"], front[f"{second} high"], **pale)
     looks = {
-        False: ("o", COLOURS.blue, "within the data"),
+        False: ("o", COLOURS.blue, "does not extrapolate"),
         True: ("x", COLOURS.red, "extrapolates"),
     }
     for flag, runs in front.groupby("extrapolates"):

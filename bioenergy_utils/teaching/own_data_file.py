@@ -63,7 +63,7 @@ def parse_options(text: str) -> dict[str, Any]:
             return {str(each.arg): value(each.value) for each in call.keywords}
     except (SyntaxError, ValueError):
         pass
-    raise ValueError("Write other options as name=value, with commas between: header=3, skip=[7].")
+    raise ValueError("Write other options as name=value, separated by commas: header=3, skip=[7].")
 
 
 class FilePanel:
@@ -98,7 +98,7 @@ class FilePanel:
         self.basis = field(widgets.Dropdown, "Basis", options=bases)
         ranges = [("", None), ("take the midpoint", "midpoint"), ("treat as missing", "missing")]
         self.ranges = field(widgets.Dropdown, "Ranges", options=ranges)
-        hint = "as the message gives them, then press Enter"
+        hint = "copy them from the message, then press Enter"
         self.other = field(widgets.Text, "Other options", placeholder=hint, continuous_update=False)
         self.heading = field(widgets.Dropdown, "Column in the file")
         self.meaning = field(widgets.Dropdown, "holds", options=[_LEAVE_OUT, _LABELS, *KINDS])

@@ -22,7 +22,7 @@ from .own_data_widgets import button, field, folded, note, paragraph, reporting,
 _LEVELS = {0.5, 0.66, 0.75, 0.8, 0.9, 0.95}
 _MODELS = [
     ("all the course's models", ()),
-    ("four models, for a quicker look", ("Mean", "Linear", "Extra trees", "Gaussian process")),
+    ("only four models, which is quicker", ("Mean", "Linear", "Extra trees", "Gaussian process")),
 ]
 _STAND_IN = (
     "Run this cell to show the form. If you have reloaded the page, run it again: "
@@ -98,7 +98,7 @@ class Form:
             self.level.options, self.level.value = _levels(level), level
             self._show(comparisons)
             lines = [line for each in comparisons for line in each.task.describe()[:1]]
-            lines.append("To change the roles or the targets, open the table's own file again.")
+            lines.append("To change the roles or the targets, open the original file again.")
             report.value = as_html(f"Reopened {folder}. {comparisons[0].task.label}", lines)
 
     def _start(self) -> None:
@@ -129,9 +129,11 @@ class Form:
         self.run.disabled = bool(comparisons or not self.tasks)
         self.progress.value, self.status.value = float(bool(comparisons)), ""
         if self.tasks and comparisons:
-            self.status.value = paragraph("Finished. After a change above, you can run again.")
+            self.status.value = paragraph(
+                "The comparison has finished. If you change a step above, run it again."
+            )
         elif not self.tasks and not comparisons:
-            self.status.value = paragraph("Complete the steps above before you run.")
+            self.status.value = paragraph("Complete the steps above first.")
         set_visible(self._after_run, comparisons)
 
     def _run(self, _event: object) -> None:
@@ -189,7 +191,7 @@ class Form:
             lines = [
                 f"Planned runs, with their predictions: {count}.",
                 f"Tables for the laboratory: {', '.join(tables) or 'none were made'}.",
-                f"It holds: {', '.join(sorted(path.name for path in self._saved.iterdir()))}.",
+                f"Contents: {', '.join(sorted(path.name for path in self._saved.iterdir()))}.",
             ]
             self.exported.value = as_html(f"Saved in {self._saved}", lines)
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from .. import own_data
 from ..own_data import Comparison
-from .own_data import front_figure
+from .own_data import ALT, front_figure
 from .own_data_search import SearchPanel, number_box, number_in
 from .own_data_tables import runs_html
 from .own_data_widgets import button, field, note, paragraph, picture, reporting, row, set_visible
@@ -18,7 +18,7 @@ from .own_data_widgets import button, field, note, paragraph, picture, reporting
 BEST, NEXT, FRONT = "Best conditions", "Next runs", "Pareto front"
 _MEANINGS = {
     BEST: "The best of many predictions is a little optimistic, so confirm it with a run.",
-    NEXT: "Each of these runs has a good prediction, an uncertain one, or both. Make them, add "
+    NEXT: "The prediction for each of these runs is good, uncertain, or both. Make the runs, add "
     "their results to your file, and start again.",
     FRONT: "At these conditions, neither target can improve without a loss in the other.",
 }
@@ -63,7 +63,7 @@ class PlanningPanel:
         for control in (self.first, self.second, self.buttons[FRONT]):
             set_visible(control, len(targets) > 1)
 
-        advice = "Targets. You may constrain a prediction, or leave its boxes empty."
+        advice = "You may set limits on the prediction of each target, or leave its boxes empty."
         if len(targets) == 1:
             advice += " For a Pareto front, tick a further target in step 2."
         aims = [
@@ -106,8 +106,12 @@ class PlanningPanel:
             found = self._search(name, listed)
             if name == FRONT:
                 self.figures = {"pareto_front": front_figure(listed, found)}
-                caption = "Each point is one run of the table. The pale lines are its intervals."
-                self.picture.children = [picture(self.figures["pareto_front"], caption)]
+                caption = (
+                    "Each point is a possible run. The pale lines are its prediction intervals."
+                )
+                self.picture.children = [
+                    picture(self.figures["pareto_front"], caption, ALT["front"])
+                ]
             html = runs_html(f"{name} for {self.search.feed.label}", listed, found)
             self.tables[name], self.reports[name].value = found, html + paragraph(_MEANINGS[name])
 

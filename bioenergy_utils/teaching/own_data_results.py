@@ -6,16 +6,24 @@ import ipywidgets as widgets
 
 from .. import own_data
 from ..own_data import Comparison
-from .own_data import as_html, result_figures, surface_figure
+from .own_data import ALT, as_html, result_figures, surface_figure
 from .own_data_tables import table_html
 from .own_data_widgets import alert, button, field, folded, note, paragraph, picture, reporting
 
 _CAPTIONS = {
-    "scores": "Left: each model's error on held-out rows. Right: a perfect model is on the line.",
-    "importance": "A long bar means that the model relies on that input. It is no proof of cause.",
+    "scores": "The left panel shows each model's error on held-out rows. In the right panel, a "
+    "perfect prediction lies on the grey line.",
+    "importance": "A long bar means that the predictions depend strongly on that input. It does "
+    "not prove that the input is a cause.",
 }
-_DEPENDENCE = "Dark: the mean prediction as one input moves. Pale: each fold's model."
-_SURFACE = "The colour is the mean prediction. The dots are runs. Do not trust it far from them."
+_DEPENDENCE = (
+    "The dark line is the mean prediction as one input changes. Each pale line is the same for the "
+    "model of one fold."
+)
+_SURFACE = (
+    "The colour is the mean prediction, and the dots are the runs. Do not trust the colour far "
+    "from the dots."
+)
 
 
 class ResultsPanel:
@@ -39,7 +47,7 @@ class ResultsPanel:
             + as_html(f"Results for {task.y.name}. {task.label}", lines)
         )
         scores, *effects = (
-            picture(figure, _CAPTIONS.get(name, _DEPENDENCE))
+            picture(figure, _CAPTIONS.get(name, _DEPENDENCE), ALT.get(name, ALT["dependence"]))
             for name, figure in self.figures.items()
         )
         inputs = list(dict.fromkeys([*task.inputs("condition"), *task.X]))
@@ -54,7 +62,7 @@ class ResultsPanel:
             self.summary,
             scores,
             folded("The scores as a table", widgets.HTML(table_html(comparison.scores()))),
-            folded("What the predictions rely on", *effects),
+            folded("The importance and the effect of each input", *effects),
             *([folded("The effect of two inputs together", *together)] if inputs[1:] else []),
             folded(
                 "Methods paragraph", note("Check it, and adapt it to your paper."), self.methods
@@ -71,5 +79,6 @@ class ResultsPanel:
         self.figures.pop("two_inputs", None)
         with reporting(self.problem, "This could not be drawn."):
             figure = surface_figure(self.comparison, self.first.value, self.second.value)
-            self.figures["two_inputs"], self.surface.children = figure, [picture(figure, _SURFACE)]
+            self.figures["two_inputs"] = figure
+            self.surface.children = [picture(figure, _SURFACE, ALT["surface"])]
         self.changed()

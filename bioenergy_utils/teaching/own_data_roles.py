@@ -19,8 +19,8 @@ _CHOICES = [("(choose)", ""), *((words, role) for role, words in own_data.ROLES.
 _HEADINGS = ["Column", "Unit", "A few values", "Role", "Why"]
 _WIDTHS = "minmax(0, 4fr) minmax(0, 1.5fr) minmax(0, 4fr) 200px minmax(0, 6fr)"
 _HELP = (
-    "Only conditions and properties of the feed become inputs, because only they are known before "
-    "a run. Anything that was measured during or after the run is a result."
+    "Only the conditions and the properties of the feedstock become inputs, because only they are "
+    "known before a run. Anything that was measured during or after the run is a result."
 )
 
 

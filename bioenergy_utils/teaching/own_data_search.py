@@ -13,7 +13,7 @@ from ..own_data import Task, with_unit
 from ..own_data.design_space import feed_values
 from .own_data_widgets import field, note, row, set_visible
 
-NEW_FEED = "a new feed"
+NEW_FEED = "a new feedstock"
 
 
 def number_box(value: float = math.nan) -> Any:
@@ -51,12 +51,12 @@ class SearchPanel:
         self.task = task
         first_rows = task.X.index[~pd.Series(task.feedstocks).duplicated().to_numpy()].tolist()
         feeds = [(self._feed_name(number), number) for number in first_rows]
-        self.feed = field(widgets.Dropdown, "Feed", options=[*feeds, (NEW_FEED, NEW_FEED)])
+        self.feed = field(widgets.Dropdown, "Feedstock", options=[*feeds, (NEW_FEED, NEW_FEED)])
         self.properties = {name: self._property_box(name) for name in task.inputs("feed")}
         boxes = [row(note(with_unit(name), "220px"), box) for name, box in self.properties.items()]
-        advice = "These are the first feed's properties. Replace them with those of the new feed."
+        advice = "These are the first feedstock's properties. Enter those of the new feedstock."
         if not boxes:
-            advice = "No input describes the feed, so the results are those for a typical one."
+            advice = "No input describes the feedstock, so the results are for a typical one."
         new_feed = widgets.VBox([note(advice), *boxes])
         set_visible(new_feed, False)
         self.feed.observe(lambda change: set_visible(new_feed, change["new"] == NEW_FEED), "value")
@@ -64,7 +64,7 @@ class SearchPanel:
         self.ranges: dict[str, tuple[Any, Any]] = {}
         self.categories: dict[str, Any] = {}
         bounds = [self._bound_row(name) for name in task.inputs("condition")]
-        advice = "Bounds. They start at the range of your table. Two equal bounds fix a condition."
+        advice = "The bounds start at the range of your table. Two equal bounds fix a condition."
         self.widget = widgets.VBox([self.feed, new_feed, note(advice), *bounds])
         ends = [box for pair in self.ranges.values() for box in pair]
         for control in [self.feed, *self.properties.values(), *self.categories.values(), *ends]:
@@ -93,7 +93,7 @@ class SearchPanel:
 
     def _feed_name(self, number: int) -> str:
         name = None if self.task.names is None else self.task.names[number]
-        return f"the feed of data row {number}" if pd.isna(name) else f"{name} (data row {number})"
+        return f"feedstock of data row {number}" if pd.isna(name) else f"{name} (data row {number})"
 
     def _property_box(self, name: str) -> Any:
         seen = self.task.X[name]

@@ -74,9 +74,11 @@ def _runs(comparisons: Sequence[Comparison], runs: pd.DataFrame) -> tuple[list[s
     if failed.any():
         lines.append(f"Runs with no prediction: {failed.sum()}.")
     if flagged.any() and not flagged.all():
-        lines.append("The flagged runs are listed first.")
+        lines.append("The runs with a warning are listed first.")
     if (~flagged).sum() > _MOST_PLAIN_ROWS:
-        lines.append(f"The first {_MOST_PLAIN_ROWS} other runs follow. An export holds them all.")
+        lines.append(
+            f"The first {_MOST_PLAIN_ROWS} other runs follow. An export contains all of them."
+        )
     lines += [runs.attrs["interval"]] if "interval" in runs.attrs else []
     return lines, pd.concat([shown[flagged], shown[~flagged].head(_MOST_PLAIN_ROWS)])
 

@@ -141,7 +141,9 @@ class TaskPanel:
         if open_columns := [heading_of(self.table, name) for name in self.roles.having("")]:
             requests.append(f"Choose a role for: {', '.join(open_columns)}.")
         if words:
-            requests.append(f"Say in step 1 what these mean: {', '.join(dict.fromkeys(words))}.")
+            requests.append(
+                f"Say in step 1 what these words mean: {', '.join(dict.fromkeys(words))}."
+            )
         if requests:
             raise ValueError(" ".join(requests))
 

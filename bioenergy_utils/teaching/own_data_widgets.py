@@ -1,5 +1,6 @@
 """The small parts from which the form is built: fields, buttons, pictures and messages."""
 
+import base64
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -72,11 +73,13 @@ def set_visible(widget: Any, visible: object) -> None:
     widget.layout.display = None if visible else "none"
 
 
-def picture(figure: Figure, caption: str) -> Any:
-    """Make a widget of a figure and its caption."""
+def picture(figure: Figure, caption: str, alt: str) -> Any:
+    """Make a widget of a figure, with its caption and its alternative text."""
     figure.savefig(png := io.BytesIO(), format="png")
-    image = widgets.Image(value=png.getvalue(), layout={"max_width": "100%", "height": "auto"})
-    return widgets.Box([image, note(caption)], layout={"display": "block"})
+    source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode('ascii')}"
+    # The Image widget has no alternative text.
+    image = f"<img src='{source}' alt='{escape(alt)}' style='max-width: 100%; height: auto'>"
+    return widgets.HTML(image + paragraph(caption))
 
 
 def for_the_form(lines: Iterable[str]) -> list[str]:

@@ -14,9 +14,9 @@ _MEANINGS = [
     ("a label", "label"),
 ]
 _QUESTION = (
-    "These words stand among numbers. What does each one mean? 'Not reported' is a value that "
-    "exists but is unknown. 'Not applicable' is a quantity that does not exist in that run, such "
-    "as a steam ratio with no steam. 'A label' makes every value in its column a category."
+    "These words are in columns of numbers. What does each one mean? 'Not reported' is a value "
+    "that exists but is unknown. 'Not applicable' is a quantity that does not exist in that run, "
+    "such as a steam ratio with no steam. 'A label' makes every value in its column a category."
 )
 
 

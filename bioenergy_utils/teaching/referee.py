@@ -11,8 +11,8 @@ from .figures import COLOURS
 
 # For each thing that a table may lack: the columns that give it, and what it would let us check.
 _WOULD_HELP = {
-    ("n",): "n, the number of rows, for the intervals and the overall scores",
-    ("SD",): "SD, the standard deviation of the measured target, to check each R² on its own",
+    ("n",): "n, the number of rows, to calculate the intervals and check the overall scores",
+    ("SD",): "SD, the standard deviation of the measured target, to check each R² separately",
     ("min", "max"): "min and max of the measured target, to check a MAPE",
 }
 
@@ -31,7 +31,7 @@ def show_contradictions(table: str | pd.DataFrame, r2: str = "unstated") -> None
     if checks.empty:
         summary = "No check is possible, because no two of these scores constrain each other."
     elif failed.empty:
-        summary += " These scores can all be true, which does not show that they are."
+        summary += " These scores can all be true, but that does not prove that they are."
     items = [
         (
             f"{', '.join(filter(None, [row.model, row.rows, row.score]))}.",
@@ -45,7 +45,7 @@ def show_contradictions(table: str | pd.DataFrame, r2: str = "unstated") -> None
         for names, text in _WOULD_HELP.items()
         if not columns.issuperset(names) and ("min" not in names or "MAPE" in columns)
     ]
-    advice = f"If the paper gives them, add: {'; '.join(wanted)}." * bool(wanted)
+    advice = f"More checks are possible if the paper gives: {'; '.join(wanted)}." * bool(wanted)
     listed = "".join(f"<li><b>{escape(head)}</b> {escape(text)}</li>" for head, text in items)
     html = f"<p><b>{summary}</b></p><ol>{listed}</ol><p>{advice}</p>"
     plain = "\n".join(filter(None, [summary, *map(" ".join, items), advice]))

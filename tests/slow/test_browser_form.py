@@ -68,7 +68,7 @@ def test_an_upload_gives_results_plans_and_one_export(form, folder, tmp_path, sc
     upload(form, tmp_path / "my runs.csv")
     form.get_by_text("Your file: my runs.csv").nth(1).wait_for()
     form.get_by_role("checkbox", name="char_HHV").check()
-    form.get_by_text("Predicting char_HHV").wait_for()
+    form.get_by_text("We predict char_HHV").wait_for()
     run(form)
     assert form.locator("img:visible").count() == 2
 
@@ -112,6 +112,7 @@ def test_answers_and_results_outlast_a_reload(page, form, saved):
     page.get_by_text("If you have reloaded the page, run it again").wait_for()
     form = run_form_cell(page)
     form.get_by_text("Results for Yield. Your file: oil_source.csv").wait_for()
+    assert "held-out RMSE" in form.locator("img:visible").first.get_attribute("alt")
     assert form.locator("img:visible").first.evaluate("image => image.naturalWidth") > 0
     form.get_by_text("Predict planned runs").click()
     button(form, "Predict").click()
