@@ -6,12 +6,11 @@ A cell that is tagged ``slide`` becomes one slide, under the nearest heading abo
 import base64
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-
-from sphinx.cmd.build import build_main
 
 from bioenergy_utils._paths import NOTEBOOKS
 from bioenergy_utils.course.lessons import read_notebook, source, tags
@@ -74,7 +73,9 @@ def build(target: Path) -> int:
         contents = "\n".join(["# Slides", "```{toctree}", ":maxdepth: 1", *map(file_name, decks())])
         (folder / "index.md").write_text(f"{contents}\n```\n", encoding="utf-8")
         options = ["-W", "-q", "-b", "revealjs", "-c", ROOT / "docs" / "site" / "slides"]
-        status = build_main([*map(str, [*options, "-d", Path(scratch, "trees"), folder, built])])
+        # In a process of its own: Sphinx keeps the settings of a site that it has just built.
+        places = ["-d", Path(scratch, "trees"), folder, built]
+        status = subprocess.call([sys.executable, "-m", "sphinx", *map(str, options + places)])
         if status == 0:
             shutil.copytree(built, target, dirs_exist_ok=True)
     return status
