@@ -34,6 +34,7 @@ test-conda: .conda/.ready
 # Older libraries print tables differently, so the notebooks' text is not compared. All else is.
 test-oldest: .oldest/.ready
 	.oldest/bin/python $(PYTEST) --nbval-lax
+	.oldest/bin/python $(PYTEST) -m slow tests/slow/test_colab.py
 
 test-workflow: .tools/bin/actionlint
 	.tools/bin/actionlint .github/workflows/*.yml
@@ -47,11 +48,13 @@ notebooks: .venv/.ready
 	$(BIN)/python -m tools.notebooks $(NAME)
 	$(BIN)/python -m tools.scoreboard
 
-bench: .venv/.ready
+bench: .venv/.dev
 	$(BIN)/python -m benchmarks.methods
 	$(BIN)/python -m benchmarks.tables
 	$(BIN)/python -m benchmarks.measured
 	$(BIN)/python -m benchmarks.course
+	$(BIN)/python -m benchmarks.browser
+	$(BIN)/python -m benchmarks.classroom
 
 site: .venv/.dev
 	$(BIN)/python -m tools.site build/site

@@ -34,8 +34,9 @@ def file_name(title: str) -> str:
 
 def _slides(path: Path, folder: Path) -> Iterator[str]:
     """Give a lesson's slides in Markdown, and write their pictures into `folder`."""
-    heading = ""
-    for number, cell in enumerate(read_notebook(path)["cells"]):
+    cells = read_notebook(path)["cells"]
+    heading = lesson = HEADING.findall(source(cells[0]))[0]
+    for number, cell in enumerate(cells):
         text = (
             source(cell) if cell["cell_type"] == "markdown" and "solution" not in tags(cell) else ""
         )
@@ -44,15 +45,16 @@ def _slides(path: Path, folder: Path) -> Iterator[str]:
         title, heading = opening[1] if opening else heading, headings[-1] if headings else heading
         if "slide" not in tags(cell):
             continue
+        top = f"## {title}\n\n" + f"{{.lesson}}\n{lesson}\n\n" * (title != lesson)
         if text:
             without_links = re.sub(r"\[([^][]+)\]\([^)\s]+\)", r"\1", HEADING.sub(r"**\1**", text))
-            yield f"## {title}\n\n{without_links.removeprefix(f'**{title}**')}"
+            yield top + without_links.removeprefix(f"**{title}**")
         for index, output in enumerate(cell.get("outputs", [])):
             if png := output.get("data", {}).get("image/png"):
                 name = f"{path.parent.name}-{path.stem}-{number}-{index}.png"
                 (folder / name).write_bytes(base64.b64decode("".join(png)))
                 alt = re.sub(r"([][*_$<])", r"\\\1", output["metadata"]["image/png"]["alt"])
-                yield f"## {title}\n\n![{alt}]({name})\n\n{{.caption}}\n{alt}"
+                yield f"{top}![{alt}]({name})\n\n{{.caption}}\n{alt}"
 
 
 def contents_page() -> str:
