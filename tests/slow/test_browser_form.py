@@ -16,7 +16,7 @@ CASES = Path(__file__).parents[1] / "cases"
 
 
 def run_form_cell(page):
-    page.locator(".jp-CodeCell .cm-content", has_text="open_form").click()
+    page.locator(".jp-CodeCell").get_by_text("# Show the form.").locator("visible=true").click()
     command(page, "notebook:run-cell")
     form = page.locator(".jp-OutputArea-output", has=page.locator("button.widget-upload"))
     form.get_by_text("1. Choose a file").wait_for()
