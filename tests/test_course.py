@@ -177,6 +177,7 @@ def test_an_address_that_colab_cannot_open_is_refused(monkeypatch):
         ("a = 1\nb = a + c", "ab", "c"),
         ("a = a + 1", "a", "a"),
         ("a += 1", "a", "a"),
+        ("try:\n    a\nexcept b as c:\n    d = c", "cd", "ab"),
         ("for a in b:\n    c = [d + a for d in e]", "ac", "be"),
         ("a = 1\ndef f(b=g(b)):\n    c = 2\n    return a + c", "af", "abg"),
     ],

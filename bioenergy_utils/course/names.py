@@ -12,7 +12,7 @@ def _free_names(node: ast.AST) -> set[str]:
             (read if isinstance(part.ctx, ast.Load) else own).add(part.id)
         elif isinstance(part, ast.arg):
             own.add(part.arg)
-        elif isinstance(part, ast.FunctionDef | ast.ClassDef):
+        elif isinstance(part, ast.FunctionDef | ast.ClassDef | ast.ExceptHandler) and part.name:
             own.add(part.name)
     # Decorators and default values are read outside the function, whatever its own names are.
     outside = list(getattr(node, "decorator_list", []))
@@ -47,6 +47,9 @@ class CellNames(ast.NodeVisitor):
                 self.assigned.add(name)
             case ast.alias(name=name, asname=alias):
                 self.imported.add(alias or name.partition(".")[0])
+            case ast.ExceptHandler(name=str(name)):
+                self.assigned.add(name)
+                self.generic_visit(node)
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
                 self.needed |= _free_names(node)
                 self.assigned.add(name)
