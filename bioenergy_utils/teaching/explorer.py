@@ -59,7 +59,10 @@ class Explorer:
         self.defaults = self.values()
         self.canvas = Canvas(layout)
         self.image = widgets.Image(format="png", layout={"max_width": "100%", "height": "auto"})
-        self.image.tooltip = self.alt  # the widget has no alt, and screen readers read this
+        # The image widget has no alternative text, so screen readers get it beside the image.
+        unseen = {"height": "1px", "margin": "0", "overflow": "hidden"}
+        described = f'<div role="img" aria-label="{escape(self.alt)}">&nbsp;</div>'
+        self._description = widgets.HTML(described, layout=unseen)
         self.message = widgets.HTML()
         self.button = widgets.Button(description="Run", button_style="primary")
         self.stop_button = widgets.Button(description="Stop", disabled=True)
@@ -76,7 +79,9 @@ class Explorer:
             for control in controls.values():
                 control.widget.observe(self.refresh, "value")
         self.panel = widgets.Box(views, layout={"flex_flow": "row wrap", "max_width": "900px"})
-        self.view = widgets.Box([self.message, self.image], layout={"display": "block"})
+        self.view = widgets.Box(
+            [self.message, self._description, self.image], layout={"display": "block"}
+        )
         self.refresh()
 
     def values(self) -> dict[str, Any]:
@@ -156,7 +161,7 @@ class Explorer:
         self.button.on_click(self._start, remove=True)
         self.stop_button.on_click(self._ask_to_stop, remove=True)
         buttons = (self.button, self.stop_button, self.progress)
-        for widget in (self.panel, self.view, self.message, self.image, *buttons):
+        for widget in (self.panel, *self.view.children, self.view, *buttons):
             widget.close()
 
 

@@ -233,6 +233,7 @@ def test_no_prompt_covers_the_page_and_a_reload_explains_the_missing_controls(pa
     visit("00_start_here")
     note = page.get_by_text("This explorer shows a stored picture")
     run_all(page)
+    assert page.get_by_role("img", name="Heating value against carbon").count() == 1
     assert note.count() == 0 and page.get_by_text("Jupyter news").count() == 0
     command(page, "docmanager:save")
     page.reload()
