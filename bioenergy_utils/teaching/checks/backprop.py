@@ -32,18 +32,22 @@ def by_hand(answer: float) -> None:
 
 def patience(answer: Callable[..., Any]) -> None:
     """Check which iteration early stopping keeps."""
-    uneven = np.array([9.0, 7.0, 7.5, 6.0, 6.4, 6.2, 5.0, 5.5, 5.6, 5.7, 5.8, 4.0])
+    # No error is a whole number, so that it cannot be mistaken for the number of an iteration.
+    uneven = np.array([9.1, 7.1, 7.5, 6.1, 6.4, 6.2, 5.1, 5.5, 5.6, 5.7, 5.8, 4.1])
     cases = [(uneven, wait) for wait in (2, 1, 3, 20)]
-    cases += [(np.array([1.0, 2, 3, 4]), 2), (np.array([5.0, 4, 4, 4, 3]), 2), (np.ones(1), 1)]
+    cases += [(np.arange(1.5, 5), 2), (np.array([5.5, 4.5, 4.5, 4.5, 3.5]), 2)]
+    cases.append((np.array([1.5]), 1))
     for rng in trials():
         cases.append((rng.uniform(1, 4, 15) - np.arange(15) / 15, int(rng.integers(1, 6))))
     for errors, wait in cases:
         minima = np.flatnonzero(np.diff(np.minimum.accumulate(errors), prepend=np.inf) < 0)
-        kept = minima[np.argmax(np.diff(minima, append=np.inf) > wait)]
+        gaps = np.diff(minima, append=np.inf)
+        kept, kept_later = minima[np.argmax(gaps > wait)], minima[np.argmax(gaps > wait + 1)]
         mistakes = {
             "Training ends at that iteration. Which iteration's weights are kept?": kept + wait,
             "Training ends before it reaches that iteration.": errors.argmin(),
             "Return the number of the iteration, and not its error.": errors[kept],
+            "Your training waits one iteration too long before it ends.": kept_later,
         }
         hint = (
             "Store the best iteration so far, and count the iterations after it. "

@@ -22,6 +22,7 @@ def smoothing(answer: Any) -> None:
         "That is the value at the parent. Apply equation (3) again to reach the root.": halfway,
         "In each move, n is the number of rows in the child.": blend(blend(24, 22, 60), 19, 200),
         "In the second move, you come from the node with 60 rows.": blend(halfway, 19, 5),
+        "In the second move, n is not the number of rows in the root.": blend(halfway, 19, 200),
     }
     hint = "Apply equation (3) twice: from the leaf to its parent, and then to the root."
     compare(answer, blend(halfway, 19, 60), hint, mistakes, decimals=1)
