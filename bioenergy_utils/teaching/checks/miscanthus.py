@@ -50,8 +50,9 @@ def chance_of_a_lead(answer: Callable[..., Any]) -> None:
         validation, test = rng.uniform(0.5, 1.5, (2, 120))
         batches = [range(start, start + size) for start in range(0, len(test), size)]
         selected = [min(batch, key=lambda row: validation[row]) for batch in batches]
-        # The second baseline equals one of the errors, which is then not below it.
-        for baseline in [rng.uniform(0.8, 1.1), test[selected[0]]]:
+        # The last baseline equals one of the errors, which is then not below it. The others come
+        # first, because two different mistakes can give the same share for one baseline.
+        for baseline in [*rng.uniform(0.7, 1.3, 4), test[selected[0]]]:
             right = np.mean(test[selected] < baseline)
             mistakes = {
                 "Use the test errors only to score the selected network, and not to select it.": (
@@ -62,6 +63,9 @@ def chance_of_a_lead(answer: Callable[..., Any]) -> None:
                 ),
                 "An error that equals the baseline is not below it.": np.mean(
                     test[selected] <= baseline
+                ),
+                "A position within a batch is not a position in the whole array.": np.mean(
+                    test[np.array(selected) % size] < baseline
                 ),
                 "Give a share from 0 to 1.": 100 * right,
             }
