@@ -46,9 +46,9 @@ def pyrolysis_faults(raw: pd.DataFrame) -> dict[str, pd.Series]:
     counts_up = raw[COMPOSITION].diff().round(6).eq(1).all(axis=1)
     return {
         "An input or the gas yield is missing": raw[[*INPUTS, "gas"]].isna().any(axis=1),
-        "Repeats an earlier row's inputs and yield": raw.duplicated([*INPUTS, "gas"]),
-        "Every part of the analysis is 1 above the last row's": counts_up,
-        "Particles over 100 mm": raw["particle_size"] > 100,
+        "The inputs and the yield repeat an earlier row": raw.duplicated([*INPUTS, "gas"]),
+        "Each analysis value is 1 more than in the row above": counts_up,
+        "The particle size is above 100 mm": raw["particle_size"] > 100,
         "VM + FC + ash is outside 80 to 105 %": ~proximate.between(80, 105),
         "Char + liquid + gas is outside 95 to 105 %": ~products.between(95, 105),
     }
@@ -87,8 +87,8 @@ def gasification_faults(raw: pd.DataFrame) -> dict[str, pd.Series]:
         "One of the nine inputs is missing": raw[NINE].isna().any(axis=1),
         "The agent is not air or steam": ~agent.isin(["air", "steam", "air + steam"]),
         "A ratio is missing": raw[RATIOS].isna().any(axis=1),
-        "Air was blown in, yet the gas has under 5 % N₂": (raw["ER"] > 0) & (raw["N2"] < 5),
-        "Repeats an earlier row's inputs and H₂": raw.duplicated([*NINE, *RATIOS, "H2"]),
+        "Air was used, but the gas has less than 5 % N₂": (raw["ER"] > 0) & (raw["N2"] < 5),
+        "The inputs and H₂ repeat an earlier row": raw.duplicated([*NINE, *RATIOS, "H2"]),
     }
 
 

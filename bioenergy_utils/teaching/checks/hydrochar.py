@@ -111,6 +111,9 @@ def two_recoveries(answer: Callable[..., Any]) -> None:
             "The yield is in per cent, so equation (2) gives per cent with no factor of 100.": (
                 right * [[1], [100]]
             ),
+            "Give the calculated recovery in per cent. Do not divide the yield by 100.": (
+                right / [[1], [100]]
+            ),
         }
         hint = "Fit BaggedSVR(bags=3) to the training rows of each split, and use equation (2)."
         compare(list(found), right, hint, mistakes)
