@@ -179,3 +179,16 @@ def test_swarms_find_an_optimum_away_from_the_middle(method):
 )
 def test_check_estimator(model, name):
     check_estimator(SwarmSearchCV(model, {name: (0.5, 2.0)}, max_evaluations=2, cv=2))
+
+
+@pytest.mark.parametrize(
+    ("scoring", "cv"), [("r2", KFold(3)), ("neg_mean_absolute_error", LeaveOneOut())]
+)
+def test_a_constant_fold_or_a_single_row_scores_as_in_scikit_learn(scoring, cv):
+    rows = np.random.default_rng(0).normal(size=(12, 2))
+    target = np.r_[np.ones(4), rows[4:, 0]]
+    search = SwarmSearchCV(
+        DualSVR(), {"C": (0.5, 5)}, scoring=scoring, cv=cv, max_evaluations=8, population=4
+    ).fit(rows, target)
+    plain = cross_validate(DualSVR(**search.best_params_), rows, target, scoring=scoring, cv=cv)
+    assert search.best_score_ == pytest.approx(plain["test_score"].mean(), abs=1e-3)
