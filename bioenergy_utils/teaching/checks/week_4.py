@@ -100,7 +100,11 @@ def two_steps(data: _Study, before: Any, after_descent: Any, after_damped: Any) 
     right, undivided = (
         loss(start - np.linalg.solve(J.T @ J / n + damping, g), X, y) for n in [len(y), 1]
     )
-    mistakes = {"Divide the product of the two Jacobians by the number of rows.": undivided}
+    uphill = loss(start + np.linalg.solve(J.T @ J / len(y) + damping, g), X, y)
+    mistakes = {
+        "Divide the product of the two Jacobians by the number of rows.": undivided,
+        "Your damped step has the wrong sign. Add the result of damped_step to start.": uphill,
+    }
     hint = "loss_damped is wrong. Take one step from start, with a damping of 0.1."
     compare(after_damped, right, hint, mistakes, decimals=4)
 

@@ -94,7 +94,7 @@ def simple_models(data: _Runs, linear: Any, tree: Any, untuned: Any) -> None:
     for answer, (name, model) in zip(answers, _simple_models().items(), strict=True):
         fitted = metrics.rmse(y, model.fit(X, y).predict(X))
         mistakes = {f"You scored the {name} on its training rows.": fitted}
-        hint = f"The RMSE of the {name} is wrong. Use folds, and one RMSE of all the predictions."
+        hint = f"The RMSE of the {name} is wrong. Use the array folds, and one RMSE of all rows."
         compare(answer, _validation_rmse(model, X, y, folds), hint, mistakes, decimals=3)
 
 
