@@ -19,18 +19,20 @@ from .task import Task
 
 GAUSSIAN_PROCESS, AVERAGE = "Gaussian process", "Weighted average"
 Models = Sequence[Any] | Mapping[str, Any] | None
+_SLOW = {"Response surface", "LS-SVR", "SVR", "Random forest", "Extra trees"}
 
 
 class Family(NamedTuple):
     """A model, the settings to choose among, and whether they are for standardised data.
 
     With standardised inputs and target, one grid suits any units. The other models get the inputs
-    in their own units, with their names.
+    in their own units, with their names. A slow model takes a second or more on a large table.
     """
 
     model: Any
     grid: list[dict[str, Any]]
     standardised: bool
+    is_slow: bool = False
 
 
 def built_in(task: Task) -> dict[str, Family]:
@@ -58,10 +60,10 @@ def built_in(task: Task) -> dict[str, Family]:
         "Gradient boosting": (boosting, {"max_depth": [2, 4]}),
     }
     found = {
-        name: Family(model, list(ParameterGrid(grid)), standardised=True)
+        name: Family(model, list(ParameterGrid(grid)), standardised=True, is_slow=name in _SLOW)
         for name, (model, grid) in grids.items()
     }
-    found[GAUSSIAN_PROCESS] = Family(models.FeedstockGP(), [{}], standardised=False)
+    found[GAUSSIAN_PROCESS] = Family(models.FeedstockGP(), [{}], standardised=False, is_slow=True)
     is_dry = all(basis == "db" for name, basis in task.basis.items() if name != "moisture")
     if task.y.name == "HHV" and is_dry and {*fuel.ULTIMATE, *fuel.PROXIMATE} & set(columns):
         found["Heating value model"] = Family(models.HeatingValueModel(), [{}], standardised=False)

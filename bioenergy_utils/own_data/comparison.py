@@ -7,17 +7,23 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from joblib import Parallel, cpu_count, delayed
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
 
 from .. import metrics
 from .._checks import Array, check_size
+from .._files import joblib_folder
 from .candidates import AVERAGE, GAUSSIAN_PROCESS, Family, Models, choose_models
-from .fitting import Average, Tuned, choose_weights, tune_all
+from .fitting import Average, Tuned, choose_weights
 from .task import FEW_FEEDSTOCKS, Task
 from .ties import shown_worse
+from .tuning import KEPT_MODELS, SAMPLE_ROWS, Round, models_to_screen, tune_all
 
 _MOST_ROWS = 5000
+_MOST_VALUES = 200_000  # rows times inputs, if a slow model is compared
+_VALUES_FOR_PROCESSES = 10_000  # with fewer, starting the processes takes longer than it saves
+_MOST_PROCESSES = 3  # each needs up to 1 GB of memory
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,9 @@ class Comparison:
         The single model with the lowest held-out RMSE.
     finals, predictor : dict, Average
         The models tuned and fitted on all the rows, and their weighted average, which predicts.
+    screened, not_fully_tuned : list of str
+        On a large table, the slow models, which were first tried on a sample of the training rows,
+        and those of them that had some hyperparameters tried only on that sample.
     """
 
     task: Task
@@ -55,6 +64,8 @@ class Comparison:
     best: str
     finals: dict[str, Tuned]
     predictor: Average
+    screened: list[str]
+    not_fully_tuned: list[str]
 
     @property
     def final(self) -> Tuned:
@@ -86,7 +97,10 @@ class Comparison:
         is_worse = shown_worse(predicted.sub(y, axis=0), self.task.units)
         is_lowest = found.index == found["RMSE"].idxmin()
         verdicts = np.select([is_lowest, is_worse], ["best", "worse"], "ties")
-        return found.assign(**{"against the best": verdicts}).sort_values("RMSE", kind="stable")
+        found["against the best"] = verdicts
+        if self.not_fully_tuned:
+            found["note"] = np.where(found.index.isin(self.not_fully_tuned), "not fully tuned", "")
+        return found.sort_values("RMSE", kind="stable")
 
     def chosen_blind(self) -> pd.Series:
         """Return the held-out predictions of models that were chosen and weighted inside each fold.
@@ -118,6 +132,12 @@ class Comparison:
                 name = f"the feed of data row {row}" if task.names is None else task.names[row]
                 lines.append(f"Holding out {name}: RMSE {np.sqrt(np.mean(errors**2)):.3g}.")
         lines += [f"{name} could not be fitted: {why}" for name, why in self.failed.items()]
+        if self.not_fully_tuned:
+            lines.append(
+                f"Not fully tuned, because the table is large: {', '.join(self.not_fully_tuned)}. "
+                f"Some of their hyperparameters were tried only on {SAMPLE_ROWS} rows, so full "
+                f"tuning might lower their errors. For that, compare at most {KEPT_MODELS} models."
+            )
         return [*lines, task.claim()]
 
 
@@ -143,7 +163,8 @@ def compare(
     Parameters
     ----------
     task : Task
-        From `define_task`, with at most 5,000 rows.
+        From `define_task`, with at most 5,000 rows. With a slow model, such as a kernel method or a
+        forest, the rows times the inputs may be at most 200,000.
     models : list or dict, optional
         Those to compare, such as ``["Linear", "SVR"]``. By default, all of the course's. An entry
         may be any scikit-learn regressor, and a dict gives it a name. It gets a DataFrame in the
@@ -160,20 +181,42 @@ def compare(
     """
     check_size("The comparison", len(task.y), _MOST_ROWS, "rows")
     field, encoded = choose_models(task, models, extra), task.encode(task.X)
-    trainings = [train for train, _ in task.folds] + [np.arange(len(task.y))]
-    rounds: list[dict[str, Tuned]] = []
+    _check_width(task, field)
+    # The fit to all the rows takes longest, so it starts first.
+    trainings = [np.arange(len(task.y)), *(train for train, _ in task.folds)]
+    processes = min(cpu_count(), _MOST_PROCESSES) if encoded.size > _VALUES_FOR_PROCESSES else 1
+    parallel = Parallel(processes, return_as="generator", temp_folder=joblib_folder())
+    rounds: list[Round] = []
+    for done in parallel(delayed(_one_round)(field, task, encoded, rows) for rows in trainings):
+        rounds.append(done)
+        progress(len(rounds) / len(trainings))
+    rounds = [*rounds[1:], rounds[0]]
+
     failed: dict[str, str] = {}
+    for done in rounds:
+        failed |= {name: why for name, why in done.failed.items() if name not in failed}
+    if len(failed) == len(field):
+        raise ValueError(f"No model could be fitted: {failed}")
+    working = [{name: done.fits[name] for name in field if name not in failed} for done in rounds]
     with small_fits():
-        for rows in trainings:
-            working = {name: field[name] for name in field if name not in failed}
-            fits, failures = tune_all(working, task, encoded, rows)
-            rounds.append(fits)
-            failed |= failures
-            progress(len(rounds) / len(trainings))
-        if len(failed) == len(field):
-            raise ValueError(f"No model could be fitted: {failed}")
-        rounds = [{name: fits[name] for name in fits if name not in failed} for fits in rounds]
-        return _collect(task, field, rounds, failed)
+        return _collect(task, field, working, failed)
+
+
+def _check_width(task: Task, field: dict[str, Family]) -> None:
+    """Refuse at once a table on which the slow models would take many minutes."""
+    rows, inputs = task.X.shape
+    if rows * inputs > _MOST_VALUES and any(family.is_slow for family in field.values()):
+        raise ValueError(
+            f"With {rows:,} rows, the comparison takes at most {_MOST_VALUES // rows} inputs, and "
+            f"there are {inputs}. The limit is {_MOST_VALUES:,} values (rows times inputs). Use "
+            "fewer inputs, or compare only quick models, in code: "
+            "own_data.compare(task, ['Mean', 'Linear', 'Gradient boosting'])."
+        )
+
+
+def _one_round(field: dict[str, Family], task: Task, encoded: pd.DataFrame, rows: Array) -> Round:
+    with small_fits():  # here, because this may run in another process
+        return tune_all(field, task, encoded, rows)
 
 
 def _collect(
@@ -198,6 +241,7 @@ def _collect(
     spread = pd.Series(1.0, task.y.index)
     if GAUSSIAN_PROCESS in fits:
         spread = held_out([fit.model.spread for fit in fits[GAUSSIAN_PROCESS]])
+    screened = [name for name in models_to_screen(field, task) if name in fits]
     return Comparison(
         task=task,
         models=field,
@@ -210,4 +254,6 @@ def _collect(
         best=(predicted.sub(task.y, axis=0) ** 2).mean().idxmin(),
         finals=finals,
         predictor=averages[-1],
+        screened=screened,
+        not_fully_tuned=[name for name in screened if len(field[name].grid) > 1],
     )

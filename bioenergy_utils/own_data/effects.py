@@ -14,6 +14,8 @@ from .fitting import Average
 from .task import Task
 
 _SHUFFLES, _GRID_POINTS, _MOST_CURVES = 10, 20, 200
+# On a large table, each prediction takes longer and fewer are made.
+_LARGE_SHUFFLES, _LARGE_ROWS, _LARGE_CURVES = 3, 1000, 50
 
 
 def importance(comparison: Comparison) -> pd.DataFrame:
@@ -22,6 +24,8 @@ def importance(comparison: Comparison) -> pd.DataFrame:
     Values are shuffled across the whole table. scikit-learn would shuffle within a test fold,
     where a feed property may not vary at all. The feed's numeric properties are shuffled as one
     unless there are three different feeds for each of them, as fewer cannot tell them apart.
+
+    There are ten shuffles. A table of over 1,000 rows has three, scored on 1,000 of its rows.
 
     Returns
     -------
@@ -34,19 +38,23 @@ def importance(comparison: Comparison) -> pd.DataFrame:
     feed = [name for name in task.inputs("feed") if is_numeric_dtype(X[name])]
     if len(feed) > 1 and len(X[feed].drop_duplicates()) < 3 * len(feed):
         blocks = {"feed analysis": feed} | {name: [name] for name in X if name not in feed}
-    donors = np.concatenate([rng.permutation(len(y)) for _ in range(_SHUFFLES)])
-    copies = X.iloc[np.tile(np.arange(len(y)), _SHUFFLES)].reset_index(drop=True)
+    shuffles, scored = _SHUFFLES, np.arange(len(y))
+    if task.is_large:
+        shuffles, scored = _LARGE_SHUFFLES, rng.permutation(len(y))[:_LARGE_ROWS]
+    donors = np.concatenate([rng.permutation(len(y))[scored] for _ in range(shuffles)])
+    copies = X.iloc[np.tile(scored, shuffles)].reset_index(drop=True)
 
     def errors(rows: pd.DataFrame) -> Array:
-        encoded = task.encode(rows).to_numpy().reshape(len(rows) // len(y), len(y), -1)
+        encoded = task.encode(rows).to_numpy().reshape(len(rows) // len(scored), len(scored), -1)
         predicted = np.empty(encoded.shape[:2])
         for predictor, (_, test) in zip(predictors, task.folds, strict=True):
-            groups = np.tile(task.groups[test], (len(encoded), 1))
-            values = predictor.predict(np.vstack(encoded[:, test]), groups)
-            predicted[:, test] = values.reshape(len(encoded), -1)
-        return rmse(y, predicted)
+            if (held_out := np.isin(scored, test)).any():
+                groups = np.tile(task.groups[scored[held_out]], (len(encoded), 1))
+                values = predictor.predict(np.vstack(encoded[:, held_out]), groups)
+                predicted[:, held_out] = values.reshape(len(encoded), -1)
+        return rmse(y[scored], predicted)
 
-    base, found = errors(X)[0], {}
+    base, found = errors(X.iloc[scored])[0], {}
     for label, names in blocks.items():
         rise = errors(copies.assign(**{name: X[name].to_numpy()[donors] for name in names})) - base
         found[label] = {"rise in RMSE": rise.mean(), "spread": rise.std(ddof=1)}
@@ -72,13 +80,15 @@ def partial_dependence(
         One row for each value of `name`. With one input, the column ``all rows`` is from the final
         model, and the others are from each fold's. With two, there is a column for each value of
         `second`. The average is over a fixed sample of at most 200 rows, or 40 for two inputs.
+        For one input in a table of over 1,000 rows, the sample has 50.
     """
     task = comparison.task
     if second is None:
         index = _grid(task, name)
         folds = enumerate(comparison.fold_predictors(), 1)
         predictors = {"all rows": comparison.predictor} | {f"without fold {k}": p for k, p in folds}
-        return _mean_predictions(task, predictors, index.to_frame(), _MOST_CURVES)
+        curves = _LARGE_CURVES if task.is_large else _MOST_CURVES
+        return _mean_predictions(task, predictors, index.to_frame(), curves)
     if second == name:
         raise ValueError("Choose two different inputs.")
     grid = pd.MultiIndex.from_product([_grid(task, name), _grid(task, second)]).to_frame()

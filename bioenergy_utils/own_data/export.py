@@ -110,6 +110,7 @@ def _files(comparison: Comparison, new_rows: pd.DataFrame | None, level: float) 
         "settings_by_fold": {
             name: [fit.settings for fit in fits] for name, fits in comparison.fits.items()
         },
+        "not_fully_tuned": comparison.not_fully_tuned,
         "summary": sentences,
         "versions": {"python": platform.python_version()} | {p: version(p) for p in _PACKAGES},
     }

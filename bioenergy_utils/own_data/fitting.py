@@ -12,10 +12,8 @@ from .._checks import Array
 from .._groups import fit_with_groups
 from ..models import FeedstockGP, Scaling
 from .candidates import Family
-from .folds import make_folds
 from .task import Task
 
-INNER_FOLDS = 3
 _MOST_AVERAGED = 3
 
 
@@ -120,39 +118,6 @@ class Average:
             middle = predicted[np.argmax(weights)]
         tamed = np.clip(predicted, middle - reach, middle + reach)
         return np.average(tamed, axis=0, weights=weights)
-
-
-def tune_all(
-    field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, rows: Array
-) -> tuple[dict[str, Tuned], dict[str, str]]:
-    """Tune and fit every model, seeing only `rows`.
-
-    Returns
-    -------
-    fits, failed : dict
-        Each model's fit, and why any other could not be fitted.
-    """
-    # With two feedstocks, one is left to train on, and only its settings can be held out.
-    kinds = (task.units[rows], task.settings[rows], rows)
-    folds = make_folds(next((units for units in kinds if np.ptp(units)), rows), INNER_FOLDS)
-    inner = [(Training(task, encoded, rows[train]), test) for train, test in folds]
-    whole = Training(task, encoded, rows)
-    X, groups = encoded.to_numpy()[rows], task.groups[rows]
-    fits, failed = {}, {}
-    for name, family in field.items():
-        try:
-            misses = np.empty((len(family.grid), len(rows)))
-            for settings, miss in zip(family.grid, misses, strict=True):
-                for training, test in inner:
-                    predicted = Fitted(family, settings, training).predict(X[test], groups[test])
-                    miss[test] = np.asarray_chkfinite(predicted) - whole.y[test]
-            best = int(np.argmin(np.mean(misses**2, axis=1)))
-            model = Fitted(family, family.grid[best], whole)
-        except ValueError as error:
-            failed[name] = str(error)
-        else:
-            fits[name] = Tuned(model, family.grid[best], float(np.mean(misses[best] ** 2)))
-    return fits, failed
 
 
 def choose_weights(fits: Mapping[str, Tuned]) -> dict[str, float]:

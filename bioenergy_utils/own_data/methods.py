@@ -5,8 +5,8 @@ from importlib.metadata import version
 from .. import metrics
 from .candidates import GAUSSIAN_PROCESS
 from .comparison import Comparison
-from .fitting import INNER_FOLDS
 from .task import QUESTIONS, gaps_in
+from .tuning import INNER_FOLDS, KEPT_MODELS, KEPT_SETTINGS, SAMPLE_ROWS
 
 
 def methods_paragraph(comparison: Comparison, level: float = 0.9) -> str:
@@ -29,6 +29,11 @@ def methods_paragraph(comparison: Comparison, level: float = 0.9) -> str:
         "inner folds of the same kind.",
         "The best three models on those inner folds were averaged, with weights in proportion to "
         "the inverse fourth power of their mean squared errors." * is_average,
+        f"To save time, every model was first ranked on those inner folds with {SAMPLE_ROWS} "
+        f"training rows. The slow models ({', '.join(comparison.screened)}) were tuned on all the "
+        f"training rows, with their best {KEPT_SETTINGS} sets of hyperparameters, only if they "
+        f"were among the best {KEPT_MODELS}. Otherwise they kept their best hyperparameters from "
+        "the sample, and had no part in the average." * bool(comparison.screened),
         f"With every such choice made inside each fold, the held-out RMSE was {rmse:.3g} and R² "
         f"was {r2:.2f}.",
         f"The final model was fitted to all the runs: {comparison.predictor_name}.",

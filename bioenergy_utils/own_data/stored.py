@@ -46,6 +46,8 @@ def to_record(comparison: Comparison) -> dict[str, Any]:
         "spread": values(comparison.spread),
         "failed": comparison.failed,
         "best": comparison.best,
+        "screened": comparison.screened,
+        "not_fully_tuned": comparison.not_fully_tuned,
         # One entry for each outer fold, and a last one for the fit to all the rows.
         "weights": [*comparison.weights, comparison.predictor.weights],
         "tuned": {
@@ -151,4 +153,6 @@ def _comparison(task: Task, record: Mapping[str, Any], extra: Models) -> Compari
         best=record["best"],
         finals=finals,
         predictor=Average({name: fit.model for name, fit in finals.items()}, record["weights"][-1]),
+        screened=record.get("screened", []),
+        not_fully_tuned=record.get("not_fully_tuned", []),
     )

@@ -15,6 +15,7 @@ from .values import Limits
 
 QUESTIONS = {"conditions": "new conditions, on these feedstocks", "feedstock": "a new feedstock"}
 FEW_FEEDSTOCKS = 4
+_MANY_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,11 @@ class Task:
         """The groups that `models.FeedstockGP` can learn from: feedstocks, then papers."""
         kinds = [self.feedstocks, *([] if self.papers is None else [self.papers])]
         return np.column_stack([kind if kind.any() else np.full(len(kind), None) for kind in kinds])
+
+    @property
+    def is_large(self) -> bool:
+        """Whether there are so many rows that the slowest steps work on a sample of them."""
+        return len(self.y) > _MANY_ROWS
 
     @property
     def held_out_whole(self) -> str:

@@ -1,0 +1,105 @@
+"""Choosing each model's hyperparameters on inner folds, which see only one fold's training rows.
+
+On a large table, every model is first tried on a sample of those rows. A slow model is tried on all
+of them only if it is among the best on the sample. No held-out row has a part in either step.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from .._checks import Array
+from .candidates import Family
+from .fitting import Fitted, Training, Tuned
+from .folds import make_folds
+from .task import Task
+
+INNER_FOLDS = 3
+SAMPLE_ROWS = 500
+# How many models go on from the sample to all the rows, and with how many of their settings.
+KEPT_MODELS, KEPT_SETTINGS = 4, 2
+
+Grid = Sequence[dict[str, Any]]
+
+
+class Round(NamedTuple):
+    """Each model's fit to one set of training rows, and why any other could not be fitted."""
+
+    fits: dict[str, Tuned]
+    failed: dict[str, str]
+
+
+class InnerFolds:
+    """Folds within `rows`, of the same kind as the outer ones. Each trains on at most `most`."""
+
+    def __init__(
+        self, task: Task, encoded: pd.DataFrame, rows: Array, most: int | None = None
+    ) -> None:
+        self.X, self.y = encoded.to_numpy()[rows], task.y.to_numpy()[rows]
+        self.groups = task.groups[rows]
+        # With two feedstocks, one is left to train on, and only its settings can be held out.
+        kinds = (task.units[rows], task.settings[rows], rows)
+        units = next((units for units in kinds if np.ptp(units)), rows)
+        rng = np.random.default_rng(0)
+        self.folds = []
+        for train, test in make_folds(units, INNER_FOLDS):
+            used = np.sort(rng.permutation(train)[:most])
+            self.folds.append((Training(task, encoded, rows[used]), test))
+
+    def errors(self, family: Family, grid: Grid) -> Array:
+        """Return the mean squared error on the validation rows, for each entry of `grid`."""
+        residuals = np.empty((len(grid), len(self.y)))
+        for settings, residual in zip(grid, residuals, strict=True):
+            for training, test in self.folds:
+                model = Fitted(family, settings, training)
+                predicted = model.predict(self.X[test], self.groups[test])
+                residual[test] = np.asarray_chkfinite(predicted) - self.y[test]
+        return np.mean(residuals**2, axis=1)
+
+
+def models_to_screen(field: Mapping[str, Family], task: Task) -> list[str]:
+    """Name the models that must do well on a sample before they are tuned on all the rows."""
+    if not task.is_large or len(field) <= KEPT_MODELS:
+        return []
+    return [name for name, family in field.items() if family.is_slow]
+
+
+def tune_all(field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, rows: Array) -> Round:
+    """Tune and fit every model, seeing only `rows`."""
+    grids: dict[str, Grid] = {name: family.grid for name, family in field.items()}
+    behind: set[str] = set()
+    if screened := models_to_screen(field, task):
+        ranked = _rank(field, InnerFolds(task, encoded, rows, SAMPLE_ROWS))
+        grids |= {name: ranked[name][:KEPT_SETTINGS] for name in screened if name in ranked}
+        behind = set(screened) & set(list(ranked)[KEPT_MODELS:])
+
+    inner, whole = InnerFolds(task, encoded, rows), Training(task, encoded, rows)
+    fits, failed = {}, {}
+    for name, grid in grids.items():
+        try:
+            if name in behind:
+                # It is fitted for its score. An infinite error keeps it out of the average.
+                settings, error = grid[0], np.inf
+            else:
+                errors = inner.errors(field[name], grid)
+                settings, error = grid[int(errors.argmin())], float(errors.min())
+            fits[name] = Tuned(Fitted(field[name], settings, whole), settings, error)
+        except ValueError as problem:
+            failed[name] = str(problem)
+    return Round(fits, failed)
+
+
+def _rank(field: Mapping[str, Family], sample: InnerFolds) -> dict[str, Grid]:
+    """Sort the models, and each model's settings, from the lowest error on the sample."""
+    errors = {}
+    for name, family in field.items():
+        try:
+            errors[name] = sample.errors(family, family.grid)
+        except ValueError:
+            continue  # it is tried on all the rows, where it may succeed
+    return {
+        name: [field[name].grid[k] for k in np.argsort(errors[name], kind="stable")]
+        for name in sorted(errors, key=lambda name: errors[name].min())
+    }
