@@ -1,6 +1,6 @@
 """Scoring models honestly on small tables: many splits, held-out groups, and ties."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -135,15 +135,20 @@ class Reruns(NamedTuple):
         Training and test rows alike.
     splits : list of (train, test)
         Row positions.
+    models : list
+        The fitted model of each split, if `rerun` was asked to keep them.
     """
 
     measured: Array
     predicted: Array
     splits: Sequence[Split]
+    models: Sequence[Any] = ()
 
     def target(self, column: int) -> "Reruns":
         """Keep one of several targets."""
-        return Reruns(self.measured[:, column], self.predicted[:, :, column], self.splits)
+        return self._replace(
+            measured=self.measured[:, column], predicted=self.predicted[..., column]
+        )
 
     def scores(self, names: Sequence[str] = ("R2", "RMSE")) -> pd.DataFrame:
         """Score each split: one row a split, with columns such as ``train_R2`` and ``test_R2``."""
@@ -170,11 +175,14 @@ class Reruns(NamedTuple):
         return total / np.where(count == 0, np.nan, count)
 
 
-def _fit_and_predict(model: Any, X: Any, y: Array, groups: Any, train: Array, seed: int) -> Array:
+def _fit_and_predict(
+    model: Any, X: Any, y: Array, groups: Any, train: Array, seed: int, keep: bool
+) -> tuple[Array, Any]:
     labels = None if groups is None else take_rows(groups, train)
     # The first split checks the parameters; repeating that is most of a small model's time.
     with config_context(skip_parameter_validation=seed > 0):
-        return fit_copy(model, take_rows(X, train), y[train], groups=labels, seed=seed).predict(X)
+        fitted = fit_copy(model, take_rows(X, train), y[train], groups=labels, seed=seed)
+        return fitted.predict(X), fitted if keep else None
 
 
 def rerun(
@@ -185,6 +193,8 @@ def rerun(
     *,
     groups: ArrayLike | None = None,
     n_jobs: int | None = None,
+    keep_models: bool = False,
+    progress: Callable[[float], None] = lambda share: None,
 ) -> Reruns:
     """Refit a model on each split, with a new seed each time.
 
@@ -200,6 +210,10 @@ def rerun(
         Passed to a model that tunes itself, so that its inner folds keep groups together.
     n_jobs : int, optional
         Processes, through joblib. The result is the same for any number.
+    keep_models : bool
+        Keep the fitted models in the result, to look inside them.
+    progress : callable, optional
+        Called after each split with the share that is done.
 
     Returns
     -------
@@ -209,11 +223,17 @@ def rerun(
     measured, splits = np.asarray(y, dtype=float), list(splits)
     if len(X) != len(measured):
         raise ValueError(f"X has {len(X)} rows and y has {len(measured)}.")
-    predicted = Parallel(n_jobs, temp_folder=joblib_folder())(
-        delayed(_fit_and_predict)(model, X, measured, groups, train, seed)
+    results = Parallel(n_jobs, return_as="generator", temp_folder=joblib_folder())(
+        delayed(_fit_and_predict)(model, X, measured, groups, train, seed, keep_models)
         for seed, (train, _) in enumerate(splits)
     )
-    return Reruns(measured, np.reshape(predicted, (len(splits), *measured.shape)), splits)
+    predicted, models = [], []
+    for values, fitted in results:
+        predicted.append(values)
+        models.append(fitted)
+        progress(len(predicted) / len(splits))
+    shape = (len(splits), *measured.shape)
+    return Reruns(measured, np.reshape(predicted, shape), splits, models if keep_models else ())
 
 
 def compare_models(

@@ -7,9 +7,8 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVR
 
 from bioenergy_utils import datasets
-from bioenergy_utils.models import M5Tree, NeuralNetwork
+from bioenergy_utils.models import M5Tree, MomentumGrid, NeuralNetwork
 from bioenergy_utils.studies import hydrogen, hydrogen_measured
-from bioenergy_utils.studies.hydrogen_grid import MomentumGrid
 from bioenergy_utils.teaching import hydrogen as drawing
 from bioenergy_utils.validation import fit_copy, random_splits
 

@@ -8,7 +8,8 @@ from sklearn.utils.estimator_checks import check_estimator
 from bioenergy_utils import models
 
 # HeatingValueModel reads named fuel columns, so scikit-learn's anonymous arrays mean nothing to it.
-LEFT_OUT = ("HeatingValueModel", "Scaling")  # Scaling is a record, and no regressor
+# MomentumGrid is a search with no defaults, and Scaling is a record.
+LEFT_OUT = ("HeatingValueModel", "MomentumGrid", "Scaling")
 pytestmark = pytest.mark.parametrize(
     "kind", [getattr(models, name) for name in models.__all__ if name not in LEFT_OUT]
 )

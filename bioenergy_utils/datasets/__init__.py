@@ -1,8 +1,9 @@
 """Bundled, simulated and downloaded tables, and the reader for your own files."""
 
-from .bundled import feedstocks, load
+from .bundled import load
 from .downloads import DownloadError, fetch, fetch_all, missing_downloads
 from .reader import NOT_APPLICABLE, TableError, read_headings, read_table
+from .same_feedstock import feedstocks, number_feedstocks
 from .simulated_hydrochar import simulate_hydrochar, true_hydrochar
 from .simulated_hydrogen import simulate_hydrogen, true_hydrogen
 
@@ -15,6 +16,7 @@ __all__ = [
     "fetch_all",
     "load",
     "missing_downloads",
+    "number_feedstocks",
     "read_headings",
     "read_table",
     "simulate_hydrochar",

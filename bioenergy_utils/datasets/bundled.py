@@ -1,6 +1,4 @@
-"""The tables that come with the course, and the feedstocks behind their sample names."""
-
-import re
+"""The tables that come with the course."""
 
 import pandas as pd
 
@@ -14,11 +12,6 @@ _MEASURED = {
     "biomass_hhv": ("biomass_hhv/samples", "biomass samples (Ghugare et al.)"),
 }
 _SIMULATED = {"simulated_hydrogen": simulate_hydrogen, "simulated_hydrochar": simulate_hydrochar}
-# Words that say where, when or in what state a material was taken, and not what it is.
-_QUALIFIERS = re.compile(
-    r"\b(alabama|american|black|char|charcoal|coarse|dakota|dried|english|fresh|from|hybrid|mixed"
-    r"|red|summer|tan|untreated|waste|western|wet|white|winter)\b"
-)
 
 
 def load(name: str) -> pd.DataFrame:
@@ -52,41 +45,3 @@ def load(name: str) -> pd.DataFrame:
         study, title = file.replace("_", " ").split("/")
         table.attrs["label"] = f"Printed: {title} of the {study} paper"
     return table
-
-
-def feedstocks(names: pd.Series) -> pd.Series:
-    """Group sample names into feedstocks, so that a feedstock can be held out whole.
-
-    Two names are one feedstock when their first words start with the same four letters, ignoring
-    case, a plural s, and qualifiers such as "mixed", "winter" or "char from". A number that ends
-    a name, as in "straw 2", keeps it apart. The rule leans toward merging, the safe side for a
-    test on unseen feedstocks. It knows no synonyms: corn and maize stay apart.
-
-    Parameters
-    ----------
-    names : Series
-        Sample names in words, such as the ``sample`` column of "biomass_hhv".
-
-    Returns
-    -------
-    Series
-        Each row's feedstock, named by the shortest first word among its samples.
-
-    Examples
-    --------
-    >>> feedstocks(pd.Series(["Oats Bran", "Oat Straw", "White Oak", "Oak Char"])).tolist()
-    ['oat', 'oat', 'oak', 'oak']
-    """
-    names = pd.Series(names)
-    if names.isna().any():
-        raise ValueError(f"Every sample needs a name, and {names.isna().sum()} have none.")
-    keys, labels = [], []
-    for name in names.astype(str).str.lower().str.strip():
-        words = re.findall(
-            r"\b[^\W\d]{3,}\b", _QUALIFIERS.sub("", name.replace("red wood", "redwood"))
-        )
-        number = "".join(re.findall(r" \d+$", name))
-        keys.append(words[0].removesuffix("s")[:4] + number if words else name)
-        labels.append(words[0] + number if words else name)
-    shortest = dict(sorted(zip(keys, labels, strict=True), key=lambda p: (-len(p[1]), p[1])))
-    return pd.Series([shortest[key] for key in keys], index=names.index, name="feedstock")

@@ -9,6 +9,7 @@ from .gmdh import GMDH
 from .heating_value import HeatingValueModel
 from .lssvr import LSSVR
 from .m5 import M5Tree
+from .momentum_grid import MomentumGrid
 from .network import NeuralNetwork
 from .rbf_network import RBFNetwork
 from .response_surface import ResponseSurface
@@ -24,6 +25,7 @@ __all__ = [
     "FeedstockGP",
     "HeatingValueModel",
     "M5Tree",
+    "MomentumGrid",
     "NeuralNetwork",
     "RBFNetwork",
     "ResponseSurface",

@@ -9,7 +9,8 @@ from pandas.api.types import is_numeric_dtype
 from .. import fuel
 from .._checks import Array, check_choice
 from ..datasets import NOT_APPLICABLE, TableError
-from .folds import EMPTY, as_categories, find_feedstocks, join_groups, make_folds, same_rows
+from ..datasets.same_feedstock import join_groups, number_feedstocks, same_rows
+from .folds import EMPTY, as_categories, make_folds
 from .leaks import calculated_rows, find_leaks
 from .roles import INPUT_ROLES, ONE_FOR_EACH_RUN, ask, group_labels, is_fixed_by, suggest_roles
 from .screening import row_list
@@ -115,7 +116,7 @@ def define_task(
     notes += _notes_on_gaps(X)
 
     names = None if names is None else names[used]
-    feedstocks = find_feedstocks(names, described[used])
+    feedstocks = number_feedstocks(names, described[used])
     # Replicates are equal in all that was fixed before the run, whether it is an input or not.
     fixed = rows.loc[used, [name for name in rows if known[name] in INPUT_ROLES]]
     settings = same_rows(fixed.assign(**{" feedstock": feedstocks}))
@@ -126,7 +127,7 @@ def define_task(
         )
     notes += _notes_on_groups(names, feedstocks, settings, question)
     question = question if feedstocks.max() else "conditions"
-    paper_numbers = None if papers is None else find_feedstocks(papers[used], X[[]])
+    paper_numbers = None if papers is None else number_feedstocks(papers[used])
     units = settings if question == "conditions" else _feedstock_units(feedstocks, paper_numbers)
     fold = np.empty(len(y), dtype=int)
     for number, (_, test) in enumerate(make_folds(units, 10 if len(y) <= 300 else 5)):

@@ -10,8 +10,8 @@ from scipy.stats import qmc
 
 from .._checks import check_choice
 from ..datasets import NOT_APPLICABLE
+from ..datasets.same_feedstock import plain_labels
 from .evidence import decimals
-from .folds import plain_labels
 from .task import Task, gaps_in
 
 Feed = Any  # a feedstock's name, a data row's number, a dict or Series of properties, or None

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import pairwise_distances_argmin_min
 
 from .._checks import Array
-from .folds import plain_labels
+from ..datasets.same_feedstock import plain_labels
 from .task import Task
 
 _ROUNDING = 0.005  # of an input's range: 2.3333 is not beyond 2.33

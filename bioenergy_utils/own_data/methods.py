@@ -6,7 +6,7 @@ from .. import metrics
 from .candidates import GAUSSIAN_PROCESS
 from .comparison import Comparison
 from .task import QUESTIONS, gaps_in
-from .tuning import INNER_FOLDS, KEPT_MODELS, KEPT_SETTINGS, SAMPLE_ROWS
+from .tuning import FAR_BEHIND, INNER_FOLDS, KEPT_MODELS, KEPT_SETTINGS, SAMPLE_ROWS
 
 
 def methods_paragraph(comparison: Comparison, level: float = 0.9) -> str:
@@ -32,8 +32,9 @@ def methods_paragraph(comparison: Comparison, level: float = 0.9) -> str:
         f"To save time, every model was first ranked on those inner folds with {SAMPLE_ROWS} "
         f"training rows. The slow models ({', '.join(comparison.screened)}) were tuned on all the "
         f"training rows, with their best {KEPT_SETTINGS} sets of hyperparameters, only if they "
-        f"were among the best {KEPT_MODELS}. Otherwise they kept their best hyperparameters from "
-        "the sample, and had no part in the average." * bool(comparison.screened),
+        f"were among the best {KEPT_MODELS} and had at most {FAR_BEHIND} times the lowest RMSE. "
+        "Otherwise they kept their best hyperparameters from the sample, and had no part in the "
+        "average." * bool(comparison.screened),
         f"With every such choice made inside each fold, the held-out RMSE was {rmse:.3g} and R² "
         f"was {r2:.2f}.",
         f"The final model was fitted to all the runs: {comparison.predictor_name}.",

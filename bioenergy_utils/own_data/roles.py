@@ -7,8 +7,8 @@ from pandas.api.types import is_numeric_dtype
 
 from .._checks import BriefError, check_choice
 from ..datasets import NOT_APPLICABLE
+from ..datasets.same_feedstock import plain_labels, same_rows
 from ..fuel import FUEL, PROXIMATE, ULTIMATE
-from .folds import plain_labels, same_rows
 
 ROLES = {
     "condition": "a condition that was set",

@@ -1,10 +1,11 @@
 """Choosing each model's hyperparameters on inner folds, which see only one fold's training rows.
 
 On a large table, every model is first tried on a sample of those rows. A slow model is tried on all
-of them only if it is among the best on the sample. No held-out row has a part in either step.
+of them only if it is near the best on the sample. No held-out row has a part in either step.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ INNER_FOLDS = 3
 SAMPLE_ROWS = 500
 # How many models go on from the sample to all the rows, and with how many of their settings.
 KEPT_MODELS, KEPT_SETTINGS = 4, 2
+FAR_BEHIND = 1.2  # times the lowest RMSE, which leaves under a quarter of the best model's weight
 
 Grid = Sequence[dict[str, Any]]
 
@@ -71,9 +73,11 @@ def tune_all(field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, row
     grids: dict[str, Grid] = {name: family.grid for name, family in field.items()}
     behind: set[str] = set()
     if screened := models_to_screen(field, task):
-        ranked = _rank(field, InnerFolds(task, encoded, rows, SAMPLE_ROWS))
-        grids |= {name: ranked[name][:KEPT_SETTINGS] for name in screened if name in ranked}
-        behind = set(screened) & set(list(ranked)[KEPT_MODELS:])
+        errors = _errors_on_sample(field, task, encoded, rows)
+        for name in errors.keys() & screened:
+            best_first = np.argsort(errors[name], kind="stable")
+            grids[name] = [grids[name][k] for k in best_first[:KEPT_SETTINGS]]
+        behind = _behind(errors).intersection(screened)
 
     inner, whole = InnerFolds(task, encoded, rows), Training(task, encoded, rows)
     fits, failed = {}, {}
@@ -83,23 +87,28 @@ def tune_all(field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, row
                 # It is fitted for its score. An infinite error keeps it out of the average.
                 settings, error = grid[0], np.inf
             else:
-                errors = inner.errors(field[name], grid)
-                settings, error = grid[int(errors.argmin())], float(errors.min())
+                tried = inner.errors(field[name], grid)
+                settings, error = grid[int(tried.argmin())], float(tried.min())
             fits[name] = Tuned(Fitted(field[name], settings, whole), settings, error)
         except ValueError as problem:
             failed[name] = str(problem)
     return Round(fits, failed)
 
 
-def _rank(field: Mapping[str, Family], sample: InnerFolds) -> dict[str, Grid]:
-    """Sort the models, and each model's settings, from the lowest error on the sample."""
-    errors = {}
+def _errors_on_sample(
+    field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, rows: Array
+) -> dict[str, Array]:
+    """Try each model's whole grid on inner folds that train on a sample of `rows`."""
+    sample, errors = InnerFolds(task, encoded, rows, SAMPLE_ROWS), {}
     for name, family in field.items():
-        try:
+        # A model that fails here is tried on all the rows, where it may succeed.
+        with suppress(ValueError):
             errors[name] = sample.errors(family, family.grid)
-        except ValueError:
-            continue  # it is tried on all the rows, where it may succeed
-    return {
-        name: [field[name].grid[k] for k in np.argsort(errors[name], kind="stable")]
-        for name in sorted(errors, key=lambda name: errors[name].min())
-    }
+    return errors
+
+
+def _behind(errors: Mapping[str, Array]) -> set[str]:
+    """Name the models that are not among the best few, or whose RMSE is far above the lowest."""
+    rmse = pd.Series({name: np.sqrt(each.min()) for name, each in errors.items()}, dtype=float)
+    is_behind = (rmse.rank(method="first") > KEPT_MODELS) | (rmse > FAR_BEHIND * rmse.min())
+    return set(rmse.index[is_behind])

@@ -39,8 +39,10 @@ def load_wet_waste() -> pd.DataFrame:
         char = {"C": runs["char_C"], element: runs[f"char_{element}"]}
         runs[f"char_{element}C"] = fuel.atomic_ratio(char, element)
     # One manure is entered twice, with the same C, H and N and a slightly different ash.
-    number = runs.groupby(["waste", "C", "H", "N"], sort=False).ngroup() + 1
-    runs = runs.assign(sample=runs["waste"] + " " + number.astype(str)).reset_index(drop=True)
+    number = datasets.number_feedstocks(analysis=runs[["waste", "C", "H", "N"]]) + 1
+    runs = runs.assign(
+        sample=runs["waste"] + " " + pd.Series(number, runs.index).astype(str)
+    ).reset_index(drop=True)
     runs.attrs["label"] = f"Measured: {len(runs)} runs compiled by Zhu, Preuss and You"
     return runs
 
@@ -52,10 +54,10 @@ def with_feeds(table: pd.DataFrame) -> pd.DataFrame:
     """
     absent = [name for name in [*INPUTS, *TARGETS, "sample"] if name not in table]
     rows = table.reindex(columns=[*table, *absent])
-    same_feed = ["sample", *FEED] if rows["sample"].isna().any() else ["sample"]
+    analysis_if_unnamed = rows[FEED].where(rows["sample"].isna(), axis=0)
     return rows.assign(
         kind=waste_kind(rows["waste" if "waste" in rows else "sample"].astype(str)),
-        feed=rows.groupby(same_feed, dropna=False).ngroup(),
+        feed=datasets.number_feedstocks(rows["sample"], analysis_if_unnamed, sort=True),
     )
 
 

@@ -10,17 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from sklearn.model_selection import GroupKFold, KFold
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
+from .. import datasets
 from .._checks import Array, check_choice
-from .._files import joblib_folder
-from ..models import DualSVR, NeuralNetwork
+from ..models import DualSVR, MomentumGrid, NeuralNetwork
 from ..optimize import SwarmSearchCV
-from ..validation import Reruns, Split, fit_copy
-from .hydrogen_grid import MomentumGrid
+from ..validation import Reruns, Split, rerun
 
 LABELS = {
     "temperature": "Temperature (°C)",
@@ -188,29 +186,18 @@ def refit(
     n_jobs: int | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> tuple[list[Any], Reruns]:
-    """Do as `validation.rerun` on arrays, and return the fitted models too, to look inside them.
-
-    `progress` is called after each split with the share that is done.
-    """
-    fitted = Parallel(n_jobs, return_as="generator", temp_folder=joblib_folder())(
-        delayed(fit_copy)(
-            model, X[train], y[train], groups=None if groups is None else groups[train], seed=seed
-        )
-        for seed, (train, _) in enumerate(splits)
+    """Return the fitted models and the result of `validation.rerun`, which has these arguments."""
+    found = rerun(
+        model, X, y, splits, groups=groups, n_jobs=n_jobs, keep_models=True, progress=progress
     )
-    fits = []
-    for fit in fitted:
-        fits.append(fit)
-        progress(len(fits) / len(splits))
-    return fits, Reruns(y, np.array([fit.predict(X) for fit in fits]), splits)
+    return list(found.models), found
 
 
 def number_feedstocks(runs: pd.DataFrame) -> Array:
     """Give each run's feedstock a number: by its ``sample`` name, or else by its analysis."""
-    named_by = ["sample"] if "sample" in runs else [name for name in COMPOSITION if name in runs]
-    if not named_by:
-        return np.zeros(len(runs), dtype=int)
-    return runs.groupby(named_by, dropna=False).ngroup().to_numpy()
+    if "sample" in runs:
+        return datasets.number_feedstocks(runs["sample"], sort=True)
+    return datasets.number_feedstocks(analysis=runs.filter(COMPOSITION), sort=True)
 
 
 def describe_curve(line: Array, heights: Array) -> dict[str, Any]:

@@ -57,8 +57,7 @@ def pyrolysis_faults(raw: pd.DataFrame) -> dict[str, pd.Series]:
 def pyrolysis_feedstocks(rows: pd.DataFrame) -> pd.Series:
     """Group `rows` by the first word of their names, and join groups that share an analysis."""
     names = datasets.feedstocks(rows["sample"])
-    alias = names.groupby([rows[column] for column in COMPOSITION]).transform("min")
-    return alias.groupby(names).transform("min")
+    return names.groupby(datasets.number_feedstocks(names, rows[COMPOSITION])).transform("min")
 
 
 def load_pyrolysis() -> pd.DataFrame:
@@ -94,7 +93,7 @@ def gasification_faults(raw: pd.DataFrame) -> dict[str, pd.Series]:
 
 def gasification_feedstocks(rows: pd.DataFrame) -> pd.Series:
     """Give a number to each distinct analysis in `rows`, as the file has no feedstock names."""
-    return rows.groupby(COMPOSITION).ngroup()
+    return pd.Series(datasets.number_feedstocks(analysis=rows[COMPOSITION], sort=True), rows.index)
 
 
 def load_gasification() -> pd.DataFrame:
