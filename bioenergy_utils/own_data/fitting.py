@@ -96,7 +96,7 @@ def _informative(groups: Array) -> Array:
 class Tuned(NamedTuple):
     """A fitted model, with the settings that inner folds chose and its squared error on them.
 
-    The error is infinite for a model that was tried only on a sample of a large table.
+    The error is infinite for a model that skipped the inner folds of a large table.
     """
 
     model: Fitted
@@ -126,7 +126,7 @@ class Average:
 def choose_weights(fits: Mapping[str, Tuned]) -> dict[str, float]:
     """Share the weight among the best few models. An RMSE 9 % higher halves the share."""
     best = sorted(fits, key=lambda name: fits[name].inner_error)[:_MOST_AVERAGED]
-    if np.isinf(fits[best[0]].inner_error):  # every model that was tuned has failed since
+    if np.isinf(fits[best[0]].inner_error):  # no model has an inner error to be weighted by
         return dict.fromkeys(best, 1 / len(best))
     errors = np.array([fits[name].inner_error for name in best]) + 1e-300
     weights = (errors.min() / errors) ** 4

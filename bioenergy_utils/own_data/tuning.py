@@ -71,20 +71,22 @@ def models_to_screen(field: Mapping[str, Family], task: Task) -> list[str]:
 def tune_all(field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, rows: Array) -> Round:
     """Tune and fit every model, seeing only `rows`."""
     grids: dict[str, Grid] = {name: family.grid for name, family in field.items()}
-    behind: set[str] = set()
+    untuned: set[str] = set()
     if screened := models_to_screen(field, task):
         errors = _errors_on_sample(field, task, encoded, rows)
         for name in errors.keys() & screened:
             best_first = np.argsort(errors[name], kind="stable")
             grids[name] = [grids[name][k] for k in best_first[:KEPT_SETTINGS]]
-        behind = _behind(errors).intersection(screened)
+        untuned = _behind(errors).intersection(screened)
+    elif task.is_large and len(field) == 1:  # with one model and one setting, nothing is chosen
+        untuned = {name for name, family in field.items() if family.is_slow and len(family.grid) < 2}
 
     inner, whole = InnerFolds(task, encoded, rows), Training(task, encoded, rows)
     fits, failed = {}, {}
     for name, grid in grids.items():
         try:
-            if name in behind:
-                # It is fitted for its score. An infinite error keeps it out of the average.
+            if name in untuned:
+                # It is fitted for its score. With an infinite error, any other is averaged first.
                 settings, error = grid[0], np.inf
             else:
                 tried = inner.errors(field[name], grid)
