@@ -37,7 +37,7 @@ def importance(comparison: Comparison) -> pd.DataFrame:
     blocks = {name: [name] for name in X}
     feed = [name for name in task.inputs("feed") if is_numeric_dtype(X[name])]
     if len(feed) > 1 and len(X[feed].drop_duplicates()) < 3 * len(feed):
-        blocks = {"feed analysis": feed} | {name: [name] for name in X if name not in feed}
+        blocks = {"feedstock analysis": feed} | {name: [name] for name in X if name not in feed}
     shuffles, scored = _SHUFFLES, np.arange(len(y))
     if task.is_large:
         shuffles, scored = _LARGE_SHUFFLES, rng.permutation(len(y))[:_LARGE_ROWS]
