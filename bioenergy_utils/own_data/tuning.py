@@ -79,7 +79,9 @@ def tune_all(field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, row
             grids[name] = [grids[name][k] for k in best_first[:KEPT_SETTINGS]]
         untuned = _behind(errors).intersection(screened)
     elif task.is_large and len(field) == 1:  # with one model and one setting, nothing is chosen
-        untuned = {name for name, family in field.items() if family.is_slow and len(family.grid) < 2}
+        untuned = {
+            name for name, family in field.items() if family.is_slow and len(family.grid) < 2
+        }
 
     inner, whole = InnerFolds(task, encoded, rows), Training(task, encoded, rows)
     fits, failed = {}, {}

@@ -12,12 +12,12 @@ from .._files import find_file
 from ..own_data import Comparison, Task
 from .controls import display_live
 from .own_data import as_html, by_target
-from .own_data_file import FilePanel
-from .own_data_planning import PlanningPanel
-from .own_data_prediction import PredictionPanel
-from .own_data_results import ResultsPanel
-from .own_data_task import TaskPanel
-from .own_data_widgets import button, field, folded, note, paragraph, reporting, row, set_visible
+from .own_data.file import FilePanel
+from .own_data.planning import PlanningPanel
+from .own_data.prediction import PredictionPanel
+from .own_data.results import ResultsPanel
+from .own_data.task import TaskPanel
+from .own_data.widgets import button, field, folded, note, paragraph, reporting, row, set_visible
 
 _LEVELS = {0.5, 0.66, 0.75, 0.8, 0.9, 0.95}
 _MODELS = [

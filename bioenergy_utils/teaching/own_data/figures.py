@@ -10,10 +10,10 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..datasets import NOT_APPLICABLE
-from ..own_data import Comparison, importance, partial_dependence
-from ..own_data.screening import with_unit
-from .figures import COLOURS, lay_out, parity
+from ...datasets import NOT_APPLICABLE
+from ...own_data import Comparison, importance, partial_dependence
+from ...own_data.screening import with_unit
+from ..figures import COLOURS, lay_out, parity
 
 _MOST_BARS, _MOST_PANELS, _MOST_LABELS_IN_A_PANEL = 12, 6, 6
 # The alternative text of each kind of figure. It must be true for any table.

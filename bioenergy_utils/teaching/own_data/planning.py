@@ -8,12 +8,12 @@ import ipywidgets as widgets
 import pandas as pd
 from matplotlib.figure import Figure
 
-from .. import own_data
-from ..own_data import Comparison
-from .own_data import ALT, front_figure
-from .own_data_search import SearchPanel, number_box, number_in
-from .own_data_tables import runs_html
-from .own_data_widgets import button, field, note, paragraph, picture, reporting, row, set_visible
+from ... import own_data
+from ...own_data import Comparison
+from ..own_data_tables import runs_html
+from .figures import ALT, front_figure
+from .search import SearchPanel, number_box, number_in
+from .widgets import button, field, note, paragraph, picture, reporting, row, set_visible
 
 BEST, NEXT, FRONT = "Best conditions", "Next runs", "Pareto front"
 _MEANINGS = {

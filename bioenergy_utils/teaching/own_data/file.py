@@ -9,14 +9,14 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from .. import fuel, own_data
-from .._files import find_file
-from .._paths import NOTEBOOKS
-from ..datasets import TableError, read_headings
-from ..datasets.reader.vocabulary import KINDS
-from .own_data import as_html
-from .own_data_tables import table_html
-from .own_data_widgets import (
+from ... import fuel, own_data
+from ..._files import find_file
+from ..._paths import NOTEBOOKS
+from ...datasets import TableError, read_headings
+from ...datasets.reader.vocabulary import KINDS
+from ..own_data_tables import table_html
+from .figures import as_html
+from .widgets import (
     LARGEST_UPLOAD_MB,
     accordion,
     alert,
@@ -28,7 +28,7 @@ from .own_data_widgets import (
     row,
     upload_button,
 )
-from .own_data_words import WordsPanel
+from .words import WordsPanel
 
 SAMPLE = NOTEBOOKS / "sample_runs.csv"
 _LEAVE_OUT, _LABELS = "(leave it out)", "(labels, not numbers)"

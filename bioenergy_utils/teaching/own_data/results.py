@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from .. import own_data
-from ..own_data import Comparison
-from .own_data import ALT, as_html, result_figures, surface_figure
-from .own_data_tables import table_html
-from .own_data_widgets import alert, button, field, folded, note, paragraph, picture, reporting
+from ... import own_data
+from ...own_data import Comparison
+from ..own_data_tables import table_html
+from .figures import ALT, as_html, result_figures, surface_figure
+from .widgets import alert, button, field, folded, note, paragraph, picture, reporting
 
 _CAPTIONS = {
     "scores": "The left panel shows each model's error on held-out rows. In the right panel, a "

@@ -6,11 +6,11 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from .. import own_data
-from ..own_data import Comparison
-from .own_data_file import parse_options
-from .own_data_tables import runs_html, with_predictions
-from .own_data_widgets import alert, button, field, note, paragraph, row, upload_button
+from ... import own_data
+from ...own_data import Comparison
+from ..own_data_tables import runs_html, with_predictions
+from .file import parse_options
+from .widgets import alert, button, field, note, paragraph, row, upload_button
 
 
 class PredictionPanel:

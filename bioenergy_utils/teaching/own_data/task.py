@@ -6,12 +6,12 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from .. import own_data
-from ..own_data import Task
-from ..own_data.roles import INPUT_ROLES
-from .own_data import as_html
-from .own_data_roles import RolesPanel, heading_of
-from .own_data_widgets import (
+from ... import own_data
+from ...own_data import Task
+from ...own_data.roles import INPUT_ROLES
+from .figures import as_html
+from .roles import RolesPanel, heading_of
+from .widgets import (
     KEEP_SUSPECT,
     alert,
     field,
@@ -23,7 +23,7 @@ from .own_data_widgets import (
     set_visible,
     tick_box,
 )
-from .own_data_words import WordsPanel
+from .words import WordsPanel
 
 
 class ColumnBoxes:

@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from .own_data_widgets import note, row, set_visible
+from .widgets import note, row, set_visible
 
 _MEANINGS = [
     ("(choose)", ""),

@@ -8,10 +8,10 @@ import ipywidgets as widgets
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ..datasets import NOT_APPLICABLE
-from ..own_data import Task, with_unit
-from ..own_data.design_space import feed_values
-from .own_data_widgets import field, note, row, set_visible
+from ...datasets import NOT_APPLICABLE
+from ...own_data import Task, with_unit
+from ...own_data.design_space import feed_values
+from .widgets import field, note, row, set_visible
 
 NEW_FEED = "a new feedstock"
 

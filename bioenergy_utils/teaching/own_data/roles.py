@@ -9,11 +9,11 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 
-from .. import own_data
-from ..datasets import NOT_APPLICABLE
-from ..datasets.reader.vocabulary import our_unit
-from ..own_data.roles import few_values
-from .own_data_widgets import button, note, paragraph, set_visible
+from ... import own_data
+from ...datasets import NOT_APPLICABLE
+from ...datasets.reader.vocabulary import our_unit
+from ...own_data.roles import few_values
+from .widgets import button, note, paragraph, set_visible
 
 _CHOICES = [("(choose)", ""), *((words, role) for role, words in own_data.ROLES.items())]
 _HEADINGS = ["Column", "Unit", "A few values", "Role", "Why"]
