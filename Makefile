@@ -51,6 +51,8 @@ notebooks: .venv/.ready
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks.methods
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.waits_own_data
+	$(BIN)/python -m benchmarks.waits_hydrogen
 	$(BIN)/python -m benchmarks.measured
 	$(BIN)/python -m benchmarks.course
 	$(BIN)/python -m benchmarks.browser

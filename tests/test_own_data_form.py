@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from bioenergy_utils.teaching.own_data_file import SAMPLE, parse_options
-from bioenergy_utils.teaching.own_data_planning import BEST, FRONT, NEXT
-from bioenergy_utils.teaching.own_data_search import NEW_FEED
-from bioenergy_utils.teaching.own_data_widgets import KEEP_SUSPECT
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from bioenergy_utils import own_data
+from bioenergy_utils.teaching.own_data.file import SAMPLE, parse_options
+from bioenergy_utils.teaching.own_data.planning import BEST, FRONT, NEXT
+from bioenergy_utils.teaching.own_data.search import NEW_FEED
+from bioenergy_utils.teaching.own_data.widgets import KEEP_SUSPECT
 from bioenergy_utils.teaching.own_data_form import Form, open_form
 from bioenergy_utils.teaching.own_data_tables import table_html
 
