@@ -11,6 +11,7 @@ from bioenergy_utils._paths import NOTEBOOKS
 from bioenergy_utils.course.editions import edition
 from bioenergy_utils.course.lessons import checked_names, lessons, notebook_bytes, tags
 from bioenergy_utils.course.marks import Mark, write_marks
+from bioenergy_utils.teaching import Assignment
 from tests.lesson_parts import exercises_of
 
 CHECK = "\nexercises.check('tube_loss', total_slack)"
@@ -138,3 +139,23 @@ def test_a_wrong_folder_or_file_is_named(arguments, said, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SystemExit, match=said):
         cli.main(["mark", *arguments])
+
+
+def test_an_assignment_is_marked_on_the_data_of_its_student(tmp_path):
+    answers, lesson = solved("week_3"), "week_3"
+    scores = Assignment(lesson, "Ada").data[0].pivot(index="model", columns="rows", values="RMSE")
+    implied = ((40 * scores.train**2 + 10 * scores.test**2) / 50) ** 0.5
+    model = (implied - scores["all"]).abs().idxmax()
+    answers["wrong_score"] = f"exercises.check('wrong_score', {model!r}, {implied[model]:.2f})"
+    for file, student in {"own": "Ada", "copied": "007", "same name": " ADA", "none": ""}.items():
+        (tmp_path / f"{file}.ipynb").write_bytes(hand_in(lesson, answers, student))
+    cli.main(["mark", str(tmp_path), "--out", str(tmp_path / "marks.csv")])
+    own, copied, unnamed = map(
+        rows_of(tmp_path / "marks.csv").get, ["own.ipynb", "copied.ipynb", "none.ipynb"]
+    )
+    assert (own["done"], own["points"]) == ("5", "42") and "2 hand-ins" in own["problem"]
+    assert (copied["wrong_score"], copied["points"]) == ("not right yet", "35")
+    assert copied["student"] == "'007" and "own.ipynb" in copied["same_code_as"]
+    assert unnamed["done"] == "0" and "no name" in unnamed["problem"]
+    gathered = (tmp_path / "marks-feedback/written answers.html").read_text(encoding="utf-8")
+    assert gathered.count("<h4>Your answer 2.</h4><p>No answer.</p>") == 4

@@ -49,6 +49,17 @@ def test_intervals_cover_what_their_folds_test(models):
     assert (found["wrong folds"] > 0.8) == (models is None)
 
 
+def test_a_known_feedstock_is_covered_although_the_folds_held_out_whole_ones():
+    found = []
+    for seed in range(3):
+        runs = datasets.simulate_hydrochar(180, seed=seed)
+        task = own_data.define_task(runs[::2], "char_yield", INPUTS, question="feedstock")
+        found.append(
+            covered(own_data.compare(task, ["Linear", "Gaussian process"]), runs[1::2], 0.9)
+        )
+    assert np.mean(found) >= 0.88
+
+
 if __name__ == "__main__":
     tables = pd.DataFrame([coverage(seed, few=True) for seed in range(20)])
     print(np.round(100 * tables.agg(["mean", "sem", "min", "max"]).T, 1))

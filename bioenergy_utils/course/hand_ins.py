@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from .editions import TEACHER, edition, stamp
 from .lessons import (
@@ -36,6 +37,14 @@ def check_calls(lesson: str) -> dict[str, str]:
     cells = [source(cell) for cell in code_cells(course_notebook(lesson))]
     lines = [line for code in cells if checked_names(code) for line in ast.parse(code).body]
     return {name: code for code in map(ast.unparse, lines) for name in checked_names(code)}
+
+
+@cache
+def rubric_points(lesson: str) -> dict[str, int]:
+    """Read the points of each checked exercise from an assignment's rubric."""
+    text = "\n".join(map(source, course_notebook(lesson)["cells"]))
+    rows = re.findall(r"\(`(\w+)`\) \| (\d+) \|", text)
+    return {name: int(points) for name, points in rows if name in check_calls(lesson)}
 
 
 def _title(notebook: Notebook) -> str:
@@ -116,10 +125,28 @@ class HandIn:
             tags(cell) & {"written", "student"} or checked_names(source(cell))
         )
 
-    def writing(self) -> list[str]:
-        """List the student's written answers."""
-        texts = [cell for cell in self.notebook["cells"] if cell["cell_type"] != "code"]
-        return [source(cell) for cell in texts if self.wrote(cell)]
+    def writing(self) -> list[tuple[str, str]]:
+        """List the student's written answers, each after the question or heading that it follows."""
+        found, place = [], ""
+        for cell in self.notebook["cells"]:
+            if cell["cell_type"] == "code":
+                continue
+            if self.wrote(cell):
+                # A cell keeps its id when its text is replaced, so the id still names its question.
+                question = (
+                    self._questions.get(cell.get("id"), "") if "written" in tags(cell) else ""
+                )
+                found.append((question or place, source(cell)))
+            elif label := re.search(r"^(?:#+ (.*)|\*\*(.*?)\*\*)", source(cell), re.MULTILINE):
+                place = label[1] or label[2]
+                if "written" in tags(cell):
+                    found.append((place, ""))
+        return found
+
+    @cached_property
+    def _questions(self) -> dict[Any, str]:
+        cells = [] if self.is_other_version else course_notebook(self.lesson)["cells"]
+        return {c["id"]: source(c).split("**")[1] for c in cells if "written" in tags(c)}
 
     def own_code(self) -> str:
         """Join the code that the student wrote, without the name, to compare it with others'."""

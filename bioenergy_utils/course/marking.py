@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from .hand_ins import DATA_SUFFIXES, HandIn, check_calls
+from .hand_ins import DATA_SUFFIXES, HandIn, check_calls, rubric_points
 from .marks import Mark, feedback_folder, write_marks
 from .rerun import rerun
 
@@ -30,6 +30,7 @@ def _fill_in(mark: Mark, hand_in: HandIn, seconds: int) -> None:
     mark.lesson, mark.writing = hand_in.lesson, hand_in.writing()
     mark.outcomes = dict.fromkeys(check_calls(hand_in.lesson), ("not checked", ""))
     if hand_in.is_assignment:
+        mark.rubric = rubric_points(hand_in.lesson)
         mark.student, mark.code = hand_in.student, hand_in.own_code()
         if not mark.student:
             raise ValueError("STUDENT holds no name or number, so this is not the student's data.")

@@ -31,8 +31,12 @@ class Mark:
         The outcome and the hint of each exercise.
     problems : list of str
         What the teacher should look at.
-    writing, figures : list of str
-        The student's written answers, and their PNG pictures in base64.
+    rubric : dict
+        In an assignment, the points of each exercise.
+    writing : list of (str, str)
+        Each question or heading, and what the student wrote there.
+    figures : list of str
+        The student's PNG pictures, in base64.
     code, same_code_as
         An assignment's own code, and the other files that have the same code.
     """
@@ -42,7 +46,8 @@ class Mark:
     student: str = ""
     outcomes: dict[str, tuple[str, str]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
-    writing: list[str] = field(default_factory=list)
+    rubric: dict[str, int] = field(default_factory=dict)
+    writing: list[tuple[str, str]] = field(default_factory=list)
     figures: list[str] = field(default_factory=list)
     code: str = ""
     same_code_as: list[str] = field(default_factory=list)
@@ -51,6 +56,14 @@ class Mark:
     def done(self) -> int:
         """How many exercises are done."""
         return sum(outcome == "done" for outcome, _ in self.outcomes.values())
+
+    @property
+    def points(self) -> int | None:
+        """The rubric's points for the exercises that are done, if there is a rubric."""
+        earned = [
+            points for name, points in self.rubric.items() if self.outcomes[name][0] == "done"
+        ]
+        return sum(earned) if self.rubric else None
 
 
 def feedback_folder(out: Path) -> Path:
@@ -68,6 +81,7 @@ def _row(mark: Mark) -> dict[str, object]:
         "done": mark.done,
         "of": len(mark.outcomes),
         "problem": _as_text(" ".join(mark.problems)),
+        "points": mark.points,
         "lesson": mark.lesson,
         "student": _as_text(mark.student),
         "same_code_as": _as_text(", ".join(mark.same_code_as)),
@@ -80,7 +94,11 @@ def _heading(mark: Mark) -> str:
 
 
 def _own_work(mark: Mark) -> str:
-    texts = [f"<pre>{escape(text)}</pre>" for text in mark.writing]
+    texts = [
+        f"<h4>{escape(place)}</h4>"
+        + (f"<pre>{escape(text)}</pre>" if text else "<p>No answer.</p>")
+        for place, text in mark.writing
+    ]
     figures = [
         f'<img alt="Figure {number} of this hand-in" src="data:image/png;base64,{escape(png)}">'
         for number, png in enumerate(mark.figures, start=1)
@@ -91,11 +109,12 @@ def _own_work(mark: Mark) -> str:
 def _feedback(mark: Mark) -> str:
     problems = [f"<p><b>Problem:</b> {escape(problem)}</p>" for problem in mark.problems]
     exercises = [
-        f"<li><b>{name}: {escape(outcome)}.</b>{f'<pre>{escape(hint)}</pre>' * bool(hint)}</li>"
-        for name, (outcome, hint) in mark.outcomes.items()
+        f"<p><b>Exercise {number} ({name}): {escape(outcome)}.</b></p>"
+        + f"<pre>{escape(hint)}</pre>" * bool(hint)
+        for number, (name, (outcome, hint)) in enumerate(mark.outcomes.items(), start=1)
     ]
     rest = "<h3>Your writing and figures</h3><p>Your teacher marks these.</p>" + _own_work(mark)
-    return "".join([_heading(mark), *problems, "<ol>", *exercises, "</ol>", rest])
+    return "".join([_heading(mark), *problems, *exercises, rest])
 
 
 def _write_page(path: Path, title: str, body: str) -> None:

@@ -84,7 +84,7 @@ def _record(run: Run, step: Step, outputs: list[NotebookNode]) -> None:
     for output in outputs:
         data = output.get("data", {})
         if output.output_type == "error":
-            reason = f"{output.ename}: {output.evalue}".splitlines()[0][:200]
+            reason = f"{output.ename}: {output.evalue}".splitlines()[0][:200].rstrip(". ")
             run.failures.append((step, f"raises {reason}"))
         elif "image/png" in data and step.by_student:
             run.figures.append(data["image/png"])

@@ -82,7 +82,10 @@ def predict(comparison: Comparison, rows: pd.DataFrame, level: float = 0.9) -> p
         )
         predicted[usable] = comparison.predictor.predict(encoded, groups)
         if process := comparison.finals.get(GAUSSIAN_PROCESS):
-            spread[usable] = process.model.spread(encoded, groups)
+            # Folds of whole feedstocks measured no error on a known one. Its narrower standard
+            # deviation would give an interval that nothing has tested, and that covers too little.
+            tested = groups if task.question == "conditions" else None
+            spread[usable] = process.model.spread(encoded, tested)
         for reason, marked in extrapolations(task, X[usable], rows[usable]):
             for row in np.flatnonzero(usable)[marked]:
                 notes[row].append(reason)
