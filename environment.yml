@@ -5,7 +5,8 @@ channels:
   - conda-forge
 dependencies:
   - python=3.13  # Binder reads only an exact version
-  - charset-normalizer>=3.4.9
+  - beautifulsoup4>=4.12.3
+  - chardet>=5.2.0
   - ipykernel>=6.17.1
   - ipython>=7.34.0
   - ipywidgets>=7.7.1
@@ -32,4 +33,6 @@ dependencies:
   - pytest-xdist>=3.6
   - pip
   - pip:
+      - clevercsv>=0.8.5
+      - python-calamine>=0.12.0
       - --editable .

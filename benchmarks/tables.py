@@ -39,7 +39,7 @@ def jobs(scale: int, folder: Path) -> dict[str, tuple[Work, str, Work | None]]:
         f"`read_table`, workbook of {len(table):,} rows": (
             lambda: datasets.read_table(workbook),
             "`pandas.read_excel`",
-            lambda: pd.read_excel(workbook),
+            lambda: pd.read_excel(workbook, engine="openpyxl"),
         ),
         f"`random_splits`, 200 grouped splits of {len(y):,} rows": (
             lambda: validation.random_splits(len(y), 200, groups=groups),

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import yaml
 
+from bioenergy_utils.course.colab import FILE_LIBRARIES
+
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "bioenergy_utils"
 
@@ -17,8 +19,15 @@ def test_conda_and_pip_install_the_same_things():
     conda = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))["dependencies"]
     pip = [*project["dependencies"], *project["optional-dependencies"]["test"]]
     python, *libraries = [entry for entry in conda if isinstance(entry, str)]
+    libraries += [entry for entry in conda[-1]["pip"] if not entry.startswith("--")]
     assert re.fullmatch(r"python=3\.1[1-4]", python), "Binder needs a version that it supports"
     assert {each.replace("-base", "").replace("_", "-") for each in libraries} == {*pip, "pip"}
+
+
+def test_colab_gets_the_same_lower_bounds():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    bounded = {entry.partition(",")[0] for entry in FILE_LIBRARIES if ">=" in entry}
+    assert bounded and bounded <= set(project["dependencies"])
 
 
 def test_every_imported_library_is_declared():

@@ -1,6 +1,7 @@
 """The same data gives the same table, however it was saved."""
 
 import csv
+import datetime
 import io
 
 import numpy as np
@@ -123,6 +124,16 @@ def test_tiny_files_are_not_garbled(encoding):
     for name in ["é", "Öl", "±°µ", "Ã x", "€’–", "½²³", "Cáscara de piñón"]:
         file = as_csv([["sample", "C"], [name, 45]], encoding=encoding)
         assert read_table(file)["sample"].item() == name
+
+
+def test_valid_utf_8_is_never_taken_for_windows_1252():
+    assert read("sample,H₂\nÖl,45").to_dict("records") == [{"sample": "Öl", "H2": 45}]
+
+
+def test_kinds_of_workbook_cell():
+    cells = [True, "#DIV/0!", datetime.datetime(2024, 5, 1), datetime.datetime(2024, 5, 1, 6, 30)]
+    table = read_table(as_xlsx([["C", "Remark"], *[[45, cell] for cell in cells]]))
+    assert table["Remark"].fillna("").tolist() == ["TRUE", "", "2024-05-01", "2024-05-01 06:30:00"]
 
 
 def test_each_skipped_row_is_reported():

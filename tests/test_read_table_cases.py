@@ -129,8 +129,8 @@ def test_a_million_empty_lines(line):
 
 @pytest.mark.parametrize("cell", ['<c r="A{0}" s="0"/>', '<c r="A{0}" s="0"><v></v></c>'])
 def test_formatted_empty_rows_count_toward_no_limit(cell, monkeypatch):
-    monkeypatch.setattr(grid, "MAX_ROWS", 1000)
-    monkeypatch.setattr(grid, "MAX_BYTES", 2_000_000)
+    monkeypatch.setitem(grid.LIMITS, "rows", 1000)
+    monkeypatch.setitem(grid.LIMITS, "bytes", 2_000_000)
     empty = "".join(f'<row r="{n}">{cell.format(n)}</row>' for n in range(4, 100_000)).encode()
     book = io.BytesIO()
     with (

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import zipfile
 
 import pytest
@@ -39,6 +40,19 @@ AMBIGUOUS = [
     ("sample,C\na,45\nMax,46\nb,47", "Row 3", "keep=[3]", {"C": [45, 46, 47]}),
     ("sample,C,H\na,45,6\nsample,H,C\nb,5,47", "Row 3", "header=3", {"C": [47]}),
     ("sample,C,H\na,45,6\nsample,H,C\nb,5,47", "Row 3", "skip=range(3, 5)", {"C": [45]}),
+    (
+        "Temperature, K\n573\n673",
+        "only one column",
+        "delimiter=';'",
+        {"temperature": [299.85, 399.85]},
+    ),
+    (
+        "O,%;Note\n34,24;ok\n16,6;\n\nDried, milled, sieved, and weighed",
+        "unclear",
+        "delimiter=';'",
+        {"O": [34.24, 16.6]},
+    ),
+    ("H, %\n6,1\n5,9", "only one column", "delimiter=';'", {"H": [6.1, 5.9]}),
     ("a,45,6\nb,46,5", "No row of column names", "header=False", {"column B": [45, 46]}),
 ]
 
@@ -106,11 +120,28 @@ def test_formulas_are_reported_or_refused_when_never_calculated():
     calculated = io.BytesIO()
     with zipfile.ZipFile(file) as source, zipfile.ZipFile(calculated, "w") as target:
         for name in source.namelist():
-            target.writestr(name, source.read(name).replace(b"A3</f>", b"A3</f><v>20</v>"))
+            xml = re.sub(rb"A3</f>(<v ?/>|<v></v>)", b"A3</f><v>20</v>", source.read(name))
+            target.writestr(name, xml)
     table = read_table(calculated)
     assert table["HHV"].tolist() == [18, 20]
     assert table.attrs["formulas"] == {"HHV": [1]}
     assert "1 of the 2 cells of 'HHV' are formulas" in notes(table)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cell"),
+    [([["C"], [45], ["=A2+1"]], "A3"), ([["C", "H"], [45, 6, "=A2+1"]], "C2")],
+    ids=["below the values", "beside the values"],
+)
+def test_a_formula_with_no_value_at_the_edge_is_not_lost(rows, cell):
+    with pytest.raises(TableError, match=f"Cell {cell}.*formula"):
+        read_table(as_xlsx(rows))
+
+
+@pytest.mark.parametrize(("cell", "said"), [("XFD1048576", "too large"), ("A600000", "limit of")])
+def test_a_stray_cell_far_from_the_table(cell, said):
+    with pytest.raises(TableError, match=said):
+        read_table(as_xlsx([["C"], [45]], lambda sheet: sheet.__setitem__(cell, "x")))
 
 
 def test_a_number_that_a_spreadsheet_made_a_date():
@@ -121,6 +152,8 @@ def test_a_number_that_a_spreadsheet_made_a_date():
 def test_encoding():
     text = "sample,C\nSłoma,45"
     assert read_table(io.BytesIO(text.encode("cp1250")), encoding="cp1250")["sample"][0] == "Słoma"
+    with pytest.raises(TableError, match="encoding='cp1250'"):  # Windows-1252 has no such byte
+        read_table(io.BytesIO("sample,C\nŤuhýk ť,45".encode("cp1250")))
     unmarked = io.BytesIO(text.encode("utf-16-le"))
     with pytest.raises(TableError, match="encoding='utf-16-le'"):
         read_table(unmarked)
@@ -150,8 +183,8 @@ def test_refusals(content, options, message):
         read_table(io.BytesIO(content), **options)
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_ROWS", 9), ("MAX_BYTES", 9000)])
+@pytest.mark.parametrize(("limit", "value"), [("rows", 9), ("bytes", 9000)])
 def test_workbook_limits(monkeypatch, limit, value):
-    monkeypatch.setattr(grid, limit, value)
+    monkeypatch.setitem(grid.LIMITS, limit, value)
     with pytest.raises(TableError, match="more than the limit"):
         read_table(as_xlsx([["C"], *[[45]] * 10]))

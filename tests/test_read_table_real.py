@@ -36,7 +36,10 @@ def test_real_file(name, options, names):
     with pytest.raises(TableError, match=f"{next(iter(options))}="):
         read_table(path)
     table = read_table(path, **options)
-    raw = pd.read_excel(path, options["sheet"]) if "sheet" in options else pd.read_csv(path)
+    if "sheet" in options:
+        raw = pd.read_excel(path, options["sheet"], engine="openpyxl")
+    else:
+        raw = pd.read_csv(path)
     for theirs, ours in names.items():
         np.testing.assert_allclose(table[ours], raw[theirs], rtol=1e-12)
 

@@ -9,8 +9,15 @@ from .._paths import NOTEBOOKS
 from .address import Repository, repository
 from .lessons import Cell, Notebook, code_cells, source
 
-# Colab has every library that the notebooks need. With --no-deps, pip cannot change one of them,
-# which would force a restart.
+# Colab has every library that the notebooks need, except perhaps these, which read files. With
+# --no-deps, pip cannot change any other, which would force a restart.
+FILE_LIBRARIES = (
+    "beautifulsoup4>=4.12.3",
+    "chardet>=5.2.0,<6",  # an older requests warns about later versions
+    "clevercsv>=0.8.5",
+    "python-calamine>=0.12.0",
+    "regex",  # for clevercsv
+)
 _INSTALL = """\
 # @title Install the course. Run this cell first, each time that Colab gives you a new machine.
 import importlib.util
@@ -18,6 +25,7 @@ import importlib.util
 if importlib.util.find_spec("bioenergy_utils") is None:
 {find_package}
     %pip install --quiet --no-deps "{{course_package}}"
+    %pip install --quiet --no-deps {libraries}
     importlib.invalidate_caches()
 
 from bioenergy_utils.course import copy_data_files
@@ -63,11 +71,12 @@ def prepare_for_colab(notebook: Notebook) -> None:
             cell["source"] = source(cell).replace("# ", "# @title ", 1)
             cell["metadata"]["cellView"] = "form"
     find_package = f'    course_package = "git+{public.url}"' if public else _ASK_FOR_WHEEL
+    libraries = " ".join(f'"{library}"' for library in FILE_LIBRARIES)
     install: Cell = {
         "cell_type": "code",
         "id": "install",
         "metadata": {"cellView": "form", "tags": ["install"]},
-        "source": _INSTALL.format(find_package=find_package),
+        "source": _INSTALL.format(find_package=find_package, libraries=libraries),
         "execution_count": None,
         "outputs": [],
     }

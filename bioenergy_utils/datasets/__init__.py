@@ -2,12 +2,13 @@
 
 from .bundled import feedstocks, load
 from .downloads import DownloadError, fetch, fetch_all, missing_downloads
-from .reader import NOT_APPLICABLE, TableError, read_headings, read_table
+from .reader import NOT_APPLICABLE, OUR_NAMES, TableError, our_unit, read_headings, read_table
 from .simulated_hydrochar import simulate_hydrochar, true_hydrochar
 from .simulated_hydrogen import simulate_hydrogen, true_hydrogen
 
 __all__ = [
     "NOT_APPLICABLE",
+    "OUR_NAMES",
     "DownloadError",
     "TableError",
     "feedstocks",
@@ -15,6 +16,7 @@ __all__ = [
     "fetch_all",
     "load",
     "missing_downloads",
+    "our_unit",
     "read_headings",
     "read_table",
     "simulate_hydrochar",

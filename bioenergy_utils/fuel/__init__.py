@@ -19,8 +19,8 @@ from .arithmetic import (
     oxygen_by_difference,
     parikh,
 )
-from .basis import BASES, convert_basis, on_basis, stated_bases
-from .columns import FUEL, PROXIMATE, ULTIMATE, numeric_columns, refuse_fractions
+from .basis import BASES, convert_basis, on_basis, quoted_basis, stated_bases
+from .columns import FUEL, PROXIMATE, ULTIMATE, is_fuel_column, numeric_columns, refuse_fractions
 from .flags import FLAG_RULES, flag_rows
 
 __all__ = [
@@ -39,11 +39,13 @@ __all__ = [
     "energy_recovery",
     "flag_rows",
     "friedl",
+    "is_fuel_column",
     "lower_heating_value",
     "numeric_columns",
     "on_basis",
     "oxygen_by_difference",
     "parikh",
+    "quoted_basis",
     "refuse_fractions",
     "stated_bases",
 ]

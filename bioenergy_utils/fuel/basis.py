@@ -7,9 +7,28 @@ import numpy as np
 import pandas as pd
 
 from .._checks import check_choice
-from .columns import FUEL, ULTIMATE, as_numbers, numeric_columns
+from .columns import FUEL, ULTIMATE, as_numbers, is_fuel_column, numeric_columns
 
 BASES = {"ar": "as received", "ad": "air dried", "db": "dry", "daf": "dry and ash-free"}
+
+
+def quoted_basis(name: str, basis: str) -> str:
+    """Give the basis on which one column is quoted, in an analysis on `basis`.
+
+    Ash-free fuel has no ash, so its ash is quoted dry. Dry fuel has no moisture, so its moisture is
+    quoted as received.
+
+    Examples
+    --------
+    >>> [quoted_basis(name, "daf") for name in ("C", "char_ash", "moisture")]
+    ['daf', 'db', 'ar']
+    """
+    quantity = name.removeprefix("char_")
+    if quantity == "ash" and basis == "daf":
+        return "db"
+    if quantity == "moisture" and basis in ("db", "daf"):
+        return "ar"
+    return basis
 
 
 def stated_bases(table: Any) -> dict[str, str]:
@@ -79,7 +98,7 @@ def convert_basis(
     converted = values.mul(factor, axis=0)
     if isinstance(values, pd.Series):
         converted = converted.rename(values.name)
-    fuel = [name for name in _names(values) if str(name).removeprefix("char_") in FUEL]
+    fuel = [name for name in _names(values) if is_fuel_column(name)]
     converted.attrs = values.attrs | {"basis": dict.fromkeys(fuel, target)}
     return converted
 
@@ -125,7 +144,7 @@ def on_basis(
         _refuse_half_stated(names, stated, prefix)
         moves = {}
         for name in names:
-            target = "db" if (name, basis) == (f"{prefix}ash", "daf") else basis
+            target = quoted_basis(name, basis) if name == f"{prefix}ash" else basis
             if (source := stated.get(name, "db")) != target:
                 moves[name] = source, target
         for source in {source for source, _ in moves.values()} - {"db"}:

@@ -11,6 +11,11 @@ PROXIMATE = ("VM", "FC", "ash")
 FUEL = (*ULTIMATE, *PROXIMATE, "moisture", "HHV", "LHV")
 
 
+def is_fuel_column(name: object) -> bool:
+    """Tell whether a name is one of `FUEL`, for the feed or, as in ``char_C``, for the char."""
+    return str(name).removeprefix("char_") in FUEL
+
+
 def numeric_columns(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """Return the named columns as floats, or say which is missing, repeated or not a number."""
     require(table, names)

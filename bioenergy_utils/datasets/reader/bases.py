@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
-from ...fuel import FUEL, PROXIMATE, ULTIMATE
+from ...fuel import FUEL, PROXIMATE, ULTIMATE, quoted_basis
 from .cells import as_text, is_missing
-from .grid import Grid, TableError, listing
-from .layout import Heading
+from .grid import Grid
+from .headings import Heading
+from .messages import TableError, listing
 from .naming import Field
 from .vocabulary import find_basis, interpret, is_qualifier
 
@@ -91,9 +92,12 @@ def record_bases(
     remarked = _bases_in(remarks)
     for field, name in fuel.items():
         basis = of_rows or asked or remarked.get(name)
-        # Dry fuel has no moisture, and ash-free fuel no ash.
-        if basis and not field.basis and (name != "moisture" or basis in ("ar", "ad")):
-            field.basis = "db" if (name, basis) == ("ash", "daf") else basis
+        if field.basis or not basis:
+            continue
+        quoted = quoted_basis(name, basis)
+        # Beside a dry analysis, the moisture may be as received or air dried: we cannot know.
+        if name != "moisture" or quoted == basis:
+            field.basis = quoted
 
 
 def _bases_in(remarks: list[str]) -> dict[str, str]:

@@ -10,7 +10,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from .grid import UNCALCULATED, TableError, letter, listing
+from .grid import UNCALCULATED
+from .messages import TableError, letter, listing
 from .vocabulary import as_unit
 
 _MISSING = re.compile(

@@ -8,11 +8,11 @@ from string import ascii_uppercase
 
 import pandas as pd
 
+from ...fuel import FUEL, is_fuel_column, quoted_basis
 from .cells import Column, as_text
-from .grid import TableError, listing
-from .layout import Heading
+from .headings import Heading
+from .messages import TableError, listing
 from .vocabulary import (
-    FUEL,
     KINDS,
     UNITS,
     Meaning,
@@ -56,7 +56,7 @@ class Field:
     @property
     def is_fuel(self) -> bool:
         """Whether this is part of a fuel analysis, and so has a basis."""
-        return (self.name or "").removeprefix("char_") in FUEL
+        return is_fuel_column(self.name)
 
 
 def _meaning(heading: Heading) -> Meaning:
@@ -169,10 +169,7 @@ def _choose(name: str, rivals: list[Field], basis: str | None, notes: list[str])
             raise TableError(f"columns= gives the name {name!r} to {labels}. Give it to one.")
         return named[0]
     if basis and rivals[0].is_fuel:
-        # Dry fuel has no moisture, and ash-free fuel no ash: take the basis they are quoted on.
-        stand_in = {"moisture": {"db": "ar", "daf": "ar"}, "ash": {"daf": "db"}}
-        fallback = stand_in.get(name.removeprefix("char_"), {}).get(basis)
-        for wanted in (basis, fallback, None):
+        for wanted in (basis, quoted_basis(name, basis), None):
             if matching := [field for field in rivals if field.basis == wanted]:
                 rivals = matching
                 break

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .grid import TableError, listing
+from .messages import TableError, listing
 from .naming import Field
 from .vocabulary import READING_AT_ZERO, UNITS, our_unit
 

@@ -6,27 +6,18 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from . import bases, cells, layout, scales
-from .grid import (
-    HEAD_ROWS,
-    UNCALCULATED,
-    Grid,
-    Source,
-    TableError,
-    listing,
-    read_grid,
-)
+from ...fuel import BASES, FUEL
+from . import bases, cells, scales
+from .alignment import check_delimiter, check_widths
+from .body import find_body
+from .files import Source, read_grid
+from .grid import HEAD_ROWS, UNCALCULATED, Grid
+from .header import find_header
+from .headings import join_headings
+from .messages import TableError, listing
 from .naming import Field, name_columns, note_names
 from .ratios import read_ratios
-from .vocabulary import (
-    BASES,
-    FUEL,
-    KINDS,
-    UNITS,
-    find_basis,
-    interpret,
-    our_unit,
-)
+from .vocabulary import KINDS, UNITS, find_basis, interpret, our_unit
 
 NOT_APPLICABLE = " (not applicable)"  # ends the name of the column that marks such cells
 
@@ -125,13 +116,15 @@ def read_table(
         raise TableError(f"delimiter={delimiter!r} is not one character.")
 
     notes: list[str] = []
-    grid = read_grid(path, sheet, encoding, delimiter, layout.rate_sheet, notes)
+    grid = read_grid(path, sheet, encoding, delimiter, notes)
     header_rows = _header_rows(grid, header)
     skipped, kept = _from_zero(grid, skip, "skip"), _from_zero(grid, keep, "keep")
-    body = layout.find_body(grid, header_rows, skipped, kept, summaries, notes)
+    body = find_body(grid, header_rows, skipped, kept, summaries, notes)
+    if delimiter is None:
+        check_delimiter(grid, header_rows, body)
     headings = [
         heading
-        for heading in layout.read_headings(grid, header_rows)
+        for heading in join_headings(grid, header_rows)
         if heading.text or any(map(cells.as_text, grid.cells[body, heading.position]))
     ]
     of_rows = None
@@ -152,7 +145,7 @@ def read_table(
         for f in fields
         if f.kind in UNITS or f.column.is_numeric or f.label in ratios
     ]
-    layout.check_widths(grid, header_rows, body, 0 if pad else max(numeric, default=0), notes)
+    check_widths(grid, header_rows, body, 0 if pad else max(numeric, default=0), notes)
     if not numeric:
         raise TableError(
             f"No column holds numbers; the headings are {listing(repr(h.label) for h in headings)}."
@@ -174,8 +167,8 @@ def read_headings(
     header: int | Sequence[int] | None = None,
 ) -> list[str]:
     """List a file's headings, as ``columns=`` expects them. The options are `read_table`'s."""
-    grid = read_grid(path, sheet, encoding, delimiter, layout.rate_sheet, [])
-    return [heading.label for heading in layout.read_headings(grid, _header_rows(grid, header))]
+    grid = read_grid(path, sheet, encoding, delimiter, [])
+    return [heading.label for heading in join_headings(grid, _header_rows(grid, header))]
 
 
 def _words(words: Collection[str]) -> frozenset[str]:
@@ -206,7 +199,7 @@ def _header_rows(grid: Grid, header: int | Sequence[int] | None) -> list[int]:
         raise TableError("The file is empty.")
     if header is not None:
         return [] if header is False else sorted(_from_zero(grid, header, "header"))
-    if not (rows := layout.find_header(grid)):
+    if not (rows := find_header(grid)):
         raise TableError(
             "No row of column names stands above the numbers. Pass its row, such as header=1, or "
             "header=False if there is none, or delimiter= if the cells were split wrongly."

@@ -56,7 +56,8 @@ _UNIT_SPELLINGS = {
     "cm": r"cm",
     "rpm": r"rpm|r/min",
 }
-BASES = {
+# For each of `fuel.BASES`. The order matters: "dry" is part of "air dry" and "dry ash free".
+_BASIS_SPELLINGS = {
     "daf": r"d ?a ?f|maf|(?:dry|moisture),? (?:and )?ash free",
     "ad": r"a ?d ?b?|air dr(?:y|ied)|as determined",
     "ar": r"a ?r ?b?|as received|w ?b|wet",
@@ -114,6 +115,7 @@ KINDS |= {f"char_{name}": KINDS[name] for name in FUEL}
 _CHAR_ONLY = {"yield": "char_yield", "massyield": "char_yield"}
 _CHAR_ONLY |= {f"{top}c{end}": f"char_{top.upper()}C" for top in "hon" for end in ("", "ratio")}
 KINDS |= {f"char_{top}C": "ratio" for top in "HON"}
+OUR_NAMES = tuple(KINDS)  # every name that the reader may give to a column
 _NEEDS_UNIT = {"t", "rt", "hr", "ps", "cv"}
 _CHAR = r"\b(?:bio ?|hydro ?)?chars?\b"
 _FILLER = (
@@ -151,7 +153,7 @@ def _cut(pattern: str, text: str) -> str | None:
 
 
 def _cut_basis(text: str) -> tuple[str | None, str]:
-    for basis, pattern in BASES.items():
+    for basis, pattern in _BASIS_SPELLINGS.items():
         if (rest := _cut(f"(?:{pattern})(?: basis)?", text)) is not None:
             return basis, rest
     return None, text
@@ -193,7 +195,23 @@ def is_char(text: str) -> bool:
 
 
 def our_unit(name: str | None) -> str:
-    """Give the unit in which we hold a quantity, or "" if it is not one that we convert."""
+    """Give the unit in which `read_table` returns a column.
+
+    Parameters
+    ----------
+    name : str or None
+        The column's name, such as one of `OUR_NAMES`.
+
+    Returns
+    -------
+    str
+        Empty for a column that the reader does not convert.
+
+    Examples
+    --------
+    >>> our_unit("char_HHV"), our_unit("Pressure")
+    ('MJ/kg', '')
+    """
     return next(iter(UNITS.get(KINDS.get(name or "", ""), [""])))
 
 
