@@ -6,12 +6,11 @@ A cell that is tagged ``slide`` becomes one slide, under the nearest heading abo
 import base64
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-
-from sphinx.cmd.build import build_main
 
 from bioenergy_utils._paths import NOTEBOOKS
 from bioenergy_utils.course.lessons import read_notebook, source, tags
@@ -35,8 +34,9 @@ def file_name(title: str) -> str:
 
 def _slides(path: Path, folder: Path) -> Iterator[str]:
     """Give a lesson's slides in Markdown, and write their pictures into `folder`."""
-    heading = ""
-    for number, cell in enumerate(read_notebook(path)["cells"]):
+    cells = read_notebook(path)["cells"]
+    heading = lesson = HEADING.findall(source(cells[0]))[0]
+    for number, cell in enumerate(cells):
         text = (
             source(cell) if cell["cell_type"] == "markdown" and "solution" not in tags(cell) else ""
         )
@@ -45,15 +45,16 @@ def _slides(path: Path, folder: Path) -> Iterator[str]:
         title, heading = opening[1] if opening else heading, headings[-1] if headings else heading
         if "slide" not in tags(cell):
             continue
+        top = f"## {title}\n\n" + f"{{.lesson}}\n{lesson}\n\n" * (title != lesson)
         if text:
             without_links = re.sub(r"\[([^][]+)\]\([^)\s]+\)", r"\1", HEADING.sub(r"**\1**", text))
-            yield f"## {title}\n\n{without_links.removeprefix(f'**{title}**')}"
+            yield top + without_links.removeprefix(f"**{title}**")
         for index, output in enumerate(cell.get("outputs", [])):
             if png := output.get("data", {}).get("image/png"):
                 name = f"{path.parent.name}-{path.stem}-{number}-{index}.png"
                 (folder / name).write_bytes(base64.b64decode("".join(png)))
                 alt = re.sub(r"([][*_$<])", r"\\\1", output["metadata"]["image/png"]["alt"])
-                yield f"## {title}\n\n![{alt}]({name})\n\n{{.caption}}\n{alt}"
+                yield f"{top}![{alt}]({name})\n\n{{.caption}}\n{alt}"
 
 
 def contents_page() -> str:
@@ -74,7 +75,9 @@ def build(target: Path) -> int:
         contents = "\n".join(["# Slides", "```{toctree}", ":maxdepth: 1", *map(file_name, decks())])
         (folder / "index.md").write_text(f"{contents}\n```\n", encoding="utf-8")
         options = ["-W", "-q", "-b", "revealjs", "-c", ROOT / "docs" / "site" / "slides"]
-        status = build_main([*map(str, [*options, "-d", Path(scratch, "trees"), folder, built])])
+        # In a process of its own: Sphinx keeps the settings of a site that it has just built.
+        places = ["-d", Path(scratch, "trees"), folder, built]
+        status = subprocess.call([sys.executable, "-m", "sphinx", *map(str, options + places)])
         if status == 0:
             shutil.copytree(built, target, dirs_exist_ok=True)
     return status
