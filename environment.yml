@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python=3.13  # Binder reads only an exact version
   - beautifulsoup4>=4.12.3
-  - chardet>=5.2.0
+  - chardet>=5.2.0,<6
   - ipykernel>=6.17.1
   - ipython>=7.34.0
   - ipywidgets>=7.7.1

@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 from bioenergy_utils import datasets, own_data
 from bioenergy_utils._paths import NOTEBOOKS
-from bioenergy_utils.datasets.reader.vocabulary import KINDS
+from bioenergy_utils.datasets import OUR_NAMES
 from bioenergy_utils.own_data import compare, define_task, predict
 from bioenergy_utils.own_data.folds import make_folds
 from bioenergy_utils.own_data.screening import with_unit
@@ -241,7 +241,7 @@ def test_typed_rows_take_the_files_names_and_units_or_ours():
     table = own_data.open_file("x.csv", b"Q,Time (h)\n18000,1\n19000,2\n", **options)
     for text in ["Q\tTime (h)\n18500\t1,5", "HHV (MJ/kg),time (min)\n18.5,90\n"]:
         assert own_data.read_new_rows(text, table).to_dict("list") == {"HHV": [18.5], "time": [90]}
-    for name in KINDS:
+    for name in OUR_NAMES:
         table = pd.DataFrame({name: [1.0]})
         table.attrs = {"source": {"read_options": {}}, "headings": {}}
         rows = own_data.read_new_rows(f"{with_unit(name)},x\n0.7,1", table)

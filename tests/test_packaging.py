@@ -26,7 +26,7 @@ def test_conda_and_pip_install_the_same_things():
 
 def test_colab_gets_the_same_lower_bounds():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    bounded = {entry.partition(",")[0] for entry in FILE_LIBRARIES if ">=" in entry}
+    bounded = {entry for entry in FILE_LIBRARIES if ">=" in entry}
     assert bounded and bounded <= set(project["dependencies"])
 
 

@@ -13,7 +13,7 @@ from .lessons import Cell, Notebook, code_cells, source
 # --no-deps, pip cannot change any other, which would force a restart.
 FILE_LIBRARIES = (
     "beautifulsoup4>=4.12.3",
-    "chardet>=5.2.0,<6",  # an older requests warns about later versions
+    "chardet>=5.2.0,<6",  # for clevercsv
     "clevercsv>=0.8.5",
     "python-calamine>=0.12.0",
     "regex",  # for clevercsv

@@ -18,7 +18,9 @@ _FIXED_THEN = {"Gradient boosting": {"max_iter": 60, "learning_rate": 0.15}}
 def from_version_1(settings: Mapping[str, Any], workbook: Path) -> dict[str, Any]:
     """Return the record of `stored.to_record`. One model predicts, with one width of interval."""
     # As objects, so that a label such as "007" or "NA" stays the text that it was.
-    sheets = pd.read_excel(workbook, ["inputs", "out of fold"], dtype=object, na_filter=False)
+    sheets = pd.read_excel(
+        workbook, ["inputs", "out of fold"], dtype=object, na_filter=False, engine="openpyxl"
+    )
     inputs, folds = sheets["inputs"].iloc[:, 1:], sheets["out of fold"]
     # The group's column may repeat one of the other headings, so these are found by position.
     has_names = settings["group"] is not None

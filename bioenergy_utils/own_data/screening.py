@@ -11,8 +11,7 @@ import pandas as pd
 
 from .. import fuel
 from .._files import find_file
-from ..datasets import read_headings, read_table
-from ..datasets.reader.vocabulary import our_unit
+from ..datasets import our_unit, read_headings, read_table
 from .values import describe_impossible, impossible_values
 
 

@@ -6,7 +6,7 @@ import re
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ..datasets.reader.vocabulary import our_unit
+from ..datasets import our_unit
 
 Limits = tuple[float, float]
 

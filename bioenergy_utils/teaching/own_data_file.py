@@ -12,8 +12,7 @@ import pandas as pd
 from .. import fuel, own_data
 from .._files import find_file
 from .._paths import NOTEBOOKS
-from ..datasets import TableError, read_headings
-from ..datasets.reader.vocabulary import KINDS
+from ..datasets import OUR_NAMES, TableError, read_headings
 from .own_data import as_html
 from .own_data_tables import table_html
 from .own_data_widgets import (
@@ -101,7 +100,7 @@ class FilePanel:
         hint = "copy them from the message, then press Enter"
         self.other = field(widgets.Text, "Other options", placeholder=hint, continuous_update=False)
         self.heading = field(widgets.Dropdown, "Column in the file")
-        self.meaning = field(widgets.Dropdown, "holds", options=[_LEAVE_OUT, _LABELS, *KINDS])
+        self.meaning = field(widgets.Dropdown, "holds", options=[_LEAVE_OUT, _LABELS, *OUR_NAMES])
         self.rename, self.report = button("Map column"), widgets.HTML()
         self.options = [self.sheet, self.basis, self.ranges, self.other]
         pages = {

@@ -10,8 +10,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from .. import own_data
-from ..datasets import NOT_APPLICABLE
-from ..datasets.reader.vocabulary import our_unit
+from ..datasets import NOT_APPLICABLE, our_unit
 from ..own_data.roles import few_values
 from .own_data_widgets import button, note, paragraph, set_visible
 
