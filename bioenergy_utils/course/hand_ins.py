@@ -126,7 +126,7 @@ class HandIn:
         )
 
     def writing(self) -> list[tuple[str, str]]:
-        """List the student's written answers, each after the question or heading that it follows."""
+        """List the student's written answers, each with its question or heading."""
         found, place = [], ""
         for cell in self.notebook["cells"]:
             if cell["cell_type"] == "code":

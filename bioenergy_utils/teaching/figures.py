@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from IPython.core.getipython import get_ipython
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -211,3 +212,30 @@ def spread(
         ax.xaxis.set_major_formatter("{x:g}")
         ax.xaxis.set_minor_formatter(LogFormatter(minor_thresholds=(1, 0.4)))
     ax.set(xlabel=quantity, ylabel="Reruns")
+
+
+def draw_grid(
+    ax: Axes, values: pd.DataFrame, limit: float = 1, digits: int = 2, **look: Any
+) -> None:
+    """Draw a table as coloured cells, each with its number, such as a correlation matrix.
+
+    Parameters
+    ----------
+    ax : Axes
+        Where to draw.
+    values : DataFrame
+        Its index and columns label the cells.
+    limit : float
+        The colours run from blue at -`limit` to red at `limit`.
+    digits : int
+        Decimal places.
+    **look
+        For seaborn's ``heatmap``, such as ``cmap``.
+    """
+    import seaborn as sns  # here, so that notebooks without such a plot start sooner
+
+    every_label = {"xticklabels": True, "yticklabels": True}
+    look = {"cmap": "RdBu_r", "cbar": False, "annot_kws": {"size": 8}} | every_label | look
+    sns.heatmap(values, vmin=-limit, vmax=limit, annot=True, fmt=f"z.{digits}f", ax=ax, **look)
+    ax.tick_params(axis="y", rotation=0)
+    ax.grid(visible=False)

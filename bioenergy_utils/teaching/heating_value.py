@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from .._checks import Array
-from .figures import COLOURS
+from .figures import COLOURS, draw_grid
 
 
 def draw_pairs(
@@ -54,13 +54,7 @@ def draw_errors(ax: Axes, errors: pd.DataFrame, quantity: str) -> None:
 
 def draw_correlations(ax: Axes, correlations: pd.DataFrame) -> None:
     """Draw a matrix of Pearson's r, with each value written in its cell."""
-    count = len(correlations)
-    ax.imshow(correlations, cmap="RdBu_r", vmin=-1.6, vmax=1.6)  # pale enough for black text
-    for (row, column), r in np.ndenumerate(correlations):
-        ax.text(column, row, f"{r:.2f}", ha="center", va="center", size=min(9, 62 / count))
-    ax.set_xticks(range(count), correlations.columns)
-    ax.set_yticks(range(count), correlations.index)
-    ax.grid(False)
+    draw_grid(ax, correlations, square=True, annot_kws={"size": min(9, 62 / len(correlations))})
 
 
 def draw_radar(ax: Axes, scores: pd.DataFrame) -> None:

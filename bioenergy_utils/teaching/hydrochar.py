@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 
 from .. import fuel
 from ..studies.hydrochar import LABELS, WASTES
 from ..studies.hydrochar_design import GOALS, Goal, impossible
-from .figures import COLOURS
+from .figures import COLOURS, draw_grid
 
 WASTE_COLOURS = dict(zip(WASTES, COLOURS, strict=False), other=COLOURS.grey)
 _AXIS_LABELS = LABELS | {
@@ -26,33 +28,29 @@ def short(name: str) -> str:
 
 def by_waste(axes: Any, rows: pd.DataFrame, names: Sequence[str], violin: bool = False) -> None:
     """Draw a box or a violin for each ``kind`` of waste, one variable to a panel."""
+    kinds = sorted(rows["kind"].unique())
     for ax in axes.flat[len(names) :]:
         ax.set_visible(False)
     for ax, name in zip(axes.flat, names, strict=False):
-        groups = {kind: part[name] for kind, part in rows.groupby("kind")}
-        for place, (kind, values) in enumerate(groups.items()):
-            colour = WASTE_COLOURS[str(kind)]
-            if violin:
-                (body,) = ax.violinplot(values, [place], widths=0.8, showextrema=False)["bodies"]
-                body.set(color=colour, alpha=0.7)
-                ax.plot(place, values.median(), "k_", ms=12)
-            else:
-                look = {"boxprops": {"facecolor": colour}, "medianprops": {"color": "k"}}
+        if violin:
+            groups = {"x": "kind", "hue": "kind", "order": kinds, "palette": WASTE_COLOURS}
+            sns.violinplot(rows, y=name, cut=0, inner="quart", ax=ax, **groups).set(xlabel="")
+        else:  # not seaborn's boxplot, which uses an argument that matplotlib is removing
+            for place, kind in enumerate(kinds):
+                look = {
+                    "boxprops": {"facecolor": WASTE_COLOURS[kind]},
+                    "medianprops": {"color": "k"},
+                }
+                values = rows.loc[rows["kind"] == kind, name]
                 ax.boxplot(values, positions=[place], widths=0.6, patch_artist=True, **look)
-        ax.set_xticks(range(len(groups)), list(groups), size=8, rotation=30)
+        ax.set_xticks(range(len(kinds)), kinds, size=8, rotation=30)
         ax.set_ylabel(LABELS[name], size=9)
 
 
 def number_grid(ax: Axes, values: pd.DataFrame, limit: float, digits: int) -> None:
     """Draw a table of the paper's variables as coloured cells, from -`limit` to `limit`."""
-    ax.imshow(values, cmap="RdBu_r", vmin=-limit, vmax=limit, aspect="auto")
-    for (row, column), value in np.ndenumerate(values.to_numpy()):
-        ink = "w" if abs(value) > 0.6 * limit else "k"
-        text = f"{value:z.{digits}f}"
-        ax.text(column, row, text, ha="center", va="center", size=8, color=ink, in_layout=False)
-    ax.set_xticks(range(values.shape[1]), map(short, values.columns), rotation=40, ha="right")
-    ax.set_yticks(range(len(values)), map(short, values.index))
-    ax.grid(visible=False)
+    draw_grid(ax, values.rename(index=short, columns=short), limit, digits)
+    plt.setp(ax.get_xticklabels(), rotation=40, ha="right")
 
 
 def van_krevelen(ax: Axes, rows: pd.DataFrame) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..studies.miscanthus_printed import Biplot
-from .figures import COLOURS
+from .figures import COLOURS, draw_grid
 
 
 def draw_biplot(ax: Axes, biplot: Biplot, *, named: bool = True) -> None:
@@ -50,13 +50,7 @@ def draw_biplot(ax: Axes, biplot: Biplot, *, named: bool = True) -> None:
 
 def draw_correlations(ax: Axes, correlations: pd.DataFrame) -> None:
     """Draw a matrix of correlations, blue where they are positive, as the paper does."""
-    ax.imshow(correlations, cmap="RdBu", vmin=-1, vmax=1)
-    for (down, across), r in np.ndenumerate(correlations):
-        ink = "w" if abs(r) > 0.55 else "k"
-        ax.text(across, down, f"{r:z.2f}", ha="center", va="center", color=ink, size=9)
-    ax.set_xticks(range(len(correlations)), correlations.columns)
-    ax.set_yticks(range(len(correlations)), correlations.index)
-    ax.grid(visible=False)
+    draw_grid(ax, correlations, cmap="RdBu", square=True)
 
 
 def draw_lines(ax: Axes, values: pd.DataFrame) -> None:

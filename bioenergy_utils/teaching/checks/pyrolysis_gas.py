@@ -15,7 +15,7 @@ def between_share(answer: Callable[..., Any]) -> None:
     hint = "Replace each value by the mean of its feedstock, and compare the two variances."
     for rng in trials():
         # The feedstocks have unequal numbers of runs, in any order, and one has a single run.
-        codes = rng.permutation(np.repeat([0, 1, 2, 3], [1, 2, 4, rng.integers(5, 9)]))
+        codes = rng.permutation(np.repeat([0, 1, 2, 3], [1, 2, 4, int(rng.integers(5, 9))]))
         measured = rng.uniform(15, 45, 4)[codes] + rng.normal(0, 4, len(codes))
         means = np.bincount(codes, measured) / np.bincount(codes)
         right = metrics.r2(measured, means[codes])

@@ -15,7 +15,7 @@ from ... import fuel, metrics
 from ..._checks import Array
 from ..answers import compare, require, trials
 
-_ELEMENTS = ["C", "H", "N", "S", "O"]
+_ELEMENTS = list(fuel.ULTIMATE)
 _INPUTS = ["C", "H", "ash"]
 _SUPPLIERS, _DELIVERIES, _REPORTS = 12, 6, 18
 

@@ -75,7 +75,7 @@ def _cost_of_a_good_point(data: _Runs, point: Any) -> float:
     inside = (_BOX[:, 0] <= point) & (point <= _BOX[:, 1])
     require(inside.all(), "The point is outside the box. Give the logarithms of C and of γ.")
     X, y, folds = _arrays(data.development)
-    grid = [_settings(each) for each in product(*np.linspace(*_BOX.T, 5).T)]
+    grid = [_settings(each) for each in product(*np.linspace(_BOX[:, 0], _BOX[:, 1], 5).T)]
     masks = folds == np.unique(folds)[:, None]
     found = DualSVR().predict_candidates(grid, [(X[~rows], y[~rows], X[rows]) for rows in masks])
     lowest = metrics.rmse(np.hstack([y[rows] for rows in masks]), np.hstack(found)).min()
