@@ -52,6 +52,8 @@ bench: .venv/.dev
 	$(BIN)/python -m benchmarks.methods
 	$(BIN)/python -m benchmarks.large_lssvr
 	$(BIN)/python -m benchmarks.tables
+	$(BIN)/python -m benchmarks.waits_own_data
+	$(BIN)/python -m benchmarks.waits_hydrogen
 	$(BIN)/python -m benchmarks.measured
 	$(BIN)/python -m benchmarks.course
 	$(BIN)/python -m benchmarks.browser
