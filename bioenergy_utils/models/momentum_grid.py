@@ -11,7 +11,9 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import ParameterGrid
 
 from .._checks import Array
-from ._trainers import Momentum, Problem, train
+from ._network_loss import Problem
+from ._solvers.network_momentum import Momentum
+from ._solvers.network_runs import train
 from ._wiring import with_bias
 from .network import NeuralNetwork
 

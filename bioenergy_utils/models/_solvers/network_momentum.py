@@ -13,12 +13,20 @@ from .network_trainer import Trainer
 
 
 class Momentum(Trainer):
-    """Steps on all rows. A run ends if its loss grows a millionfold."""
+    """Steps on all rows. A run ends if its loss grows a millionfold.
+
+    `rate` and `momentum` are numbers, or columns with one row for each run.
+    """
 
     default_max_iter, default_patience, descends = 500, 50, False
 
     def __init__(
-        self, problem: Problem, weights: Array, alpha: float, rate: float, momentum: float
+        self,
+        problem: Problem,
+        weights: Array,
+        alpha: float,
+        rate: Array | float,
+        momentum: Array | float,
     ) -> None:
         super().__init__(problem, weights, alpha)
         self.rate, self.momentum = rate, momentum
