@@ -31,3 +31,16 @@ def test_imports_are_relative_and_point_down():
                 for name in node.names:
                     part = (node.module or name.name).partition(".")[0]
                     assert HEIGHT[part] < HEIGHT[place[0]], line
+
+
+def test_no_folder_imports_a_private_module_of_another():
+    for path in PACKAGE.rglob("*.py"):
+        folders = path.relative_to(PACKAGE).parts[:-1]
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                start = folders[: len(folders) - node.level + 1]
+                part, *inside = [*start, *(node.module or "").split(".")]
+                if folders[:1] != (part,):
+                    names = [*inside, *(name.name for name in node.names)]
+                    reached = [n for n in names if n.startswith("_") or n == "reader"]
+                    assert not reached, f"{path.name}: {ast.unparse(node)}"
