@@ -17,9 +17,10 @@ from bioenergy_utils._paths import NOTEBOOKS
 from bioenergy_utils.course import copy_course
 from bioenergy_utils.course.lessons import notebook_bytes, read_notebook
 from tools import slides
+from tools.equations import keep_tags
 from tools.frames import draw_frames
 from tools.notebooks import find, runnable
-from tools.site_controls import add_controls
+from tools.site_controls import add_controls, link_pictures
 
 ROOT = Path(__file__).resolve().parent.parent
 API = [
@@ -68,8 +69,8 @@ def gather(source: Path) -> None:
         (source / "api" / f"{name}.rst").write_text(page, encoding="utf-8")
 
 
-def add_frames(source: Path, pages: Path) -> None:
-    """Draw the explorers' frames into `pages`, and add controls to the notebooks in `source`."""
+def prepare_notebooks(source: Path, pages: Path) -> None:
+    """Draw the explorers' frames into `pages`, and adapt the notebooks in `source`."""
 
     def draw(path: Path) -> dict[str, Any]:
         return draw_frames(path, pages / "frames") if path in can_run else {}
@@ -79,7 +80,12 @@ def add_frames(source: Path, pages: Path) -> None:
         for path, explorers in zip(find(), pool.map(draw, find()), strict=True):
             name = path.relative_to(NOTEBOOKS)
             notebook = read_notebook(source / "notebooks" / name)
-            add_controls(notebook, explorers, "../" * len(name.parts) + "frames")
+            for cell in notebook["cells"]:
+                if cell["cell_type"] == "markdown":
+                    cell["source"] = keep_tags(cell["source"])
+            top = "../" * len(name.parts)
+            add_controls(notebook, explorers, f"{top}frames")
+            link_pictures(notebook, pages / "figures", f"{top}figures")
             (source / "notebooks" / name).write_bytes(notebook_bytes(notebook))
 
 
@@ -90,7 +96,7 @@ def build(target: Path) -> int:
         gather(source)
         copy_course(pages / "course")
         copy_course(pages / "colab", colab=True)
-        add_frames(source, pages)
+        prepare_notebooks(source, pages)
         options = ["-W", "-q", "-c", ROOT / "docs" / "site", "-d", Path(scratch, "doctrees")]
         status = build_main([*map(str, [*options, source, pages])]) or slides.build(
             pages / "slides"

@@ -1,7 +1,10 @@
-"""Put working controls above the explorers' pictures, for the web site."""
+"""A notebook's pictures on the web site: their alternative text, and the explorers' controls."""
 
+import base64
+import hashlib
 import json
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from bioenergy_utils.course.lessons import Notebook, code_cells
@@ -58,3 +61,17 @@ def add_controls(notebook: Notebook, explorers: dict[str, Any], folder: str) -> 
                     if explorer
                     else f"<p><i>{STORED_PICTURE} Run the notebook to use its controls.</i></p>"
                 )
+
+
+def link_pictures(notebook: Notebook, folder: Path, address: str) -> None:
+    """Store the pictures in `folder`, and show them as HTML, since myst-nb drops their alt text."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for output in (output for cell in code_cells(notebook) for output in cell["outputs"]):
+        if "image/png" in output.get("data", {}):
+            png = base64.b64decode("".join(output["data"].pop("image/png")))
+            name = f"{hashlib.sha256(png).hexdigest()[:12]}.png"
+            (folder / name).write_bytes(png)
+            alt = escape(output["metadata"]["image/png"]["alt"])
+            image = f'<img src="{address}/{name}" alt="{alt}">'
+            # The link opens the picture by itself, which helps on a phone.
+            output["data"]["text/html"] = f'<a href="{address}/{name}">{image}</a>'

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from bioenergy_utils._paths import NOTEBOOKS
 from bioenergy_utils.course.lessons import read_notebook, source, tags
+from tools.equations import keep_tags
 
 ROOT = Path(__file__).resolve().parent.parent
 GUIDE = ROOT / "docs" / "teaching.md"
@@ -71,7 +72,7 @@ def build(target: Path) -> int:
         for title, lessons in decks().items():
             slides = [slide for path in lessons for slide in _slides(path, folder)]
             deck = "\n\n".join([f"# {title}", "Machine learning for bioenergy", *slides])
-            (folder / f"{file_name(title)}.md").write_text(deck, encoding="utf-8")
+            (folder / f"{file_name(title)}.md").write_text(keep_tags(deck), encoding="utf-8")
         contents = "\n".join(["# Slides", "```{toctree}", ":maxdepth: 1", *map(file_name, decks())])
         (folder / "index.md").write_text(f"{contents}\n```\n", encoding="utf-8")
         options = ["-W", "-q", "-b", "revealjs", "-c", ROOT / "docs" / "site" / "slides"]

@@ -33,7 +33,7 @@ function connect(form) {
       }
     });
     picture.src = `${folder}/${frames[inputs.map(positionOf).join("-")]}.webp`;
-    picture.closest("a")?.setAttribute("href", picture.src);
+    picture.closest("a").href = picture.src;
   });
   picture.addEventListener("load", () => (alert.textContent = ""));
   picture.addEventListener("error", () => {

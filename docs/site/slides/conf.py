@@ -13,6 +13,7 @@ revealjs_static_path = ["_static", str(files("jupyter_server_mathjax") / "static
 revealjs_style_theme = "white"
 revealjs_css_files = ["slides.css"]
 revealjs_script_plugins = [{"src": "revealjs/plugin/math/math.js", "name": "RevealMath.MathJax2"}]
+mathjax_path = "revealjs/plugin/math/math.js"  # this loads our MathJax, and not one from the web
 revealjs_script_conf = {
     "width": 1280,
     "height": 720,
