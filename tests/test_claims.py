@@ -124,7 +124,7 @@ def test_other_data_never_counts_as_agreement(path):
     ledger.computed("r", 0.9)
     ledger.rerun("rmse", [1.5] * 10)
     assert set(ledger.to_frame("r").verdict) == {"needs data"}
-    assert "ours is on Simulated runs" in repr(ledger.table("r"))
+    assert "from other data: Simulated runs" in repr(ledger.table("r"))
 
 
 def test_each_number_has_its_own_verdict_and_conditions_reach_the_summary(ledger):

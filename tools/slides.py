@@ -48,8 +48,8 @@ def _slides(path: Path, folder: Path) -> Iterator[str]:
             continue
         top = f"## {title}\n\n" + f"{{.lesson}}\n{lesson}\n\n" * (title != lesson)
         if text:
-            without_links = re.sub(r"\[([^][]+)\]\([^)\s]+\)", r"\1", HEADING.sub(r"**\1**", text))
-            yield top + without_links.removeprefix(f"**{title}**")
+            body = HEADING.sub(r"**\1**", text[opening.end() :] if opening else text)
+            yield top + re.sub(r"\[([^][]+)\]\([^)\s]+\)", r"\1", body)  # a deck has no links
         for index, output in enumerate(cell.get("outputs", [])):
             if png := output.get("data", {}).get("image/png"):
                 name = f"{path.parent.name}-{path.stem}-{number}-{index}.png"

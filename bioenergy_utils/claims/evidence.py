@@ -99,7 +99,7 @@ def judge(claim: Claim, evidence: Evidence, rounding: str = EITHER) -> Judgement
     else:
         found = _judge_value(claim, evidence, rounding)
     if evidence.other_data:
-        note = _joined(f"ours is on {evidence.other_data}", found.note)
+        note = _joined(f"our value is from other data: {evidence.other_data}", found.note)
         return Judgement(NEEDS_DATA, found.ours, note, anchor=evidence.anchor)
     condition = _joined(evidence.condition, found.condition) if found.verdict else ""
     return found._replace(condition=condition, anchor=evidence.anchor)
@@ -111,7 +111,7 @@ def _judge_value(claim: Claim, evidence: Evidence, rounding: str) -> Judgement:
         if not agrees:
             return Judgement(INCONSISTENT, ours, f"from {evidence.how}")
         verdict = CONSISTENT if evidence.kind == "follows" else ""
-        return Judgement(verdict, ours, f"agrees with {evidence.how}")
+        return Judgement(verdict, ours, f"it agrees with {evidence.how}")
     if not agrees:
         return Judgement(DIFFERS, ours, evidence.how)
     verdict = CONSISTENT if claim.role == "count" else REPRODUCED
@@ -137,21 +137,24 @@ def _judge_reruns(claim: Claim, evidence: Evidence, rounding: str) -> Judgement:
         reach, needed = min(np.sum(values <= high), np.sum(values >= low)), TAIL
         median, *ends = band(values)
         ours = f"{claim.format(median)} ({claim.format(ends)})"
-        note = f"median (central 95 %) of {total:,} reruns"
-        place = f"printed at percentile {100 * np.mean(values <= float(claim.numbers[0])):.1f}"
+        note = f"our value is the median of {total:,} reruns, with their central 95 % in brackets"
+        below = 100 * np.mean(values <= float(claim.numbers[0]))
+        place = f"{below:.1f} % of them are at or below the printed value"
         too_wide = possible is not None and np.ptp(ends) >= _TOO_WIDE * np.ptp(possible)
     else:
         outcomes = Counter(map(str, np.ravel(evidence.ours)))
         reach, needed, ours = outcomes[claim.printed], 2 * TAIL, outcomes.most_common(1)[0][0]
-        note = f"commonest of {total:,} reruns"
-        place = f"as printed in {100 * reach / total:.1f} %"
+        note = f"our value is the most common result of {total:,} reruns"
+        place = f"{100 * reach / total:.1f} % of them give the printed result"
         possible = ["yes", "no"] if claim.printed in ("yes", "no") else possible
         too_wide = (
             possible is not None and min(map(outcomes.__getitem__, possible)) >= needed * total
         )
     note = _joined(note, "" if evidence.other_data else place, evidence.how)
     if reach / total >= needed and too_wide:
-        return Judgement(NOT_JUDGED, ours, _joined("the reruns exclude almost nothing", note))
+        return Judgement(
+            NOT_JUDGED, ours, _joined("the reruns vary too much to test this value", note)
+        )
     doubt = stats.binomtest(int(reach), total).proportion_ci(0.95, method="wilson")
     verdict = WITHIN_SPREAD if reach / total >= needed else DIFFERS
     return Judgement(verdict, ours, note, borderline=bool(doubt.low < needed < doubt.high))
@@ -194,7 +197,7 @@ def _rank(found: Judgement) -> tuple[int, bool, bool]:
 def _with_all_readings(found: Judgement, readings: list[Evidence]) -> Judgement:
     if len(readings) == 1:
         return found
-    shown = f"ours is {readings[0].label}; none of the {len(readings)} readings agrees"
+    shown = f"none of the {len(readings)} readings agrees; our value is {readings[0].label}"
     return found._replace(note=_joined(found.note, shown))
 
 
