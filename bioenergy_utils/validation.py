@@ -135,20 +135,15 @@ class Reruns(NamedTuple):
         Training and test rows alike.
     splits : list of (train, test)
         Row positions.
-    models : list
-        The fitted model of each split, if `rerun` was asked to keep them.
     """
 
     measured: Array
     predicted: Array
     splits: Sequence[Split]
-    models: Sequence[Any] = ()
 
     def target(self, column: int) -> "Reruns":
         """Keep one of several targets."""
-        return self._replace(
-            measured=self.measured[:, column], predicted=self.predicted[..., column]
-        )
+        return Reruns(self.measured[:, column], self.predicted[:, :, column], self.splits)
 
     def scores(self, names: Sequence[str] = ("R2", "RMSE")) -> pd.DataFrame:
         """Score each split: one row a split, with columns such as ``train_R2`` and ``test_R2``."""
@@ -193,8 +188,7 @@ def rerun(
     *,
     groups: ArrayLike | None = None,
     n_jobs: int | None = None,
-    keep_models: bool = False,
-    progress: Callable[[float], None] = lambda share: None,
+    after_fit: Callable[[Any], None] | None = None,
 ) -> Reruns:
     """Refit a model on each split, with a new seed each time.
 
@@ -210,10 +204,8 @@ def rerun(
         Passed to a model that tunes itself, so that its inner folds keep groups together.
     n_jobs : int, optional
         Processes, through joblib. The result is the same for any number.
-    keep_models : bool
-        Keep the fitted models in the result, to look inside them.
-    progress : callable, optional
-        Called after each split with the share that is done.
+    after_fit : callable, optional
+        Called with each fitted model, in the order of the splits: to keep it, or to show progress.
 
     Returns
     -------
@@ -224,16 +216,15 @@ def rerun(
     if len(X) != len(measured):
         raise ValueError(f"X has {len(X)} rows and y has {len(measured)}.")
     results = Parallel(n_jobs, return_as="generator", temp_folder=joblib_folder())(
-        delayed(_fit_and_predict)(model, X, measured, groups, train, seed, keep_models)
+        delayed(_fit_and_predict)(model, X, measured, groups, train, seed, after_fit is not None)
         for seed, (train, _) in enumerate(splits)
     )
-    predicted, models = [], []
+    predicted = []
     for values, fitted in results:
         predicted.append(values)
-        models.append(fitted)
-        progress(len(predicted) / len(splits))
-    shape = (len(splits), *measured.shape)
-    return Reruns(measured, np.reshape(predicted, shape), splits, models if keep_models else ())
+        if after_fit:
+            after_fit(fitted)
+    return Reruns(measured, np.reshape(predicted, (len(splits), *measured.shape)), splits)
 
 
 def compare_models(

@@ -187,10 +187,13 @@ def refit(
     progress: Callable[[float], None] = lambda share: None,
 ) -> tuple[list[Any], Reruns]:
     """Return the fitted models and the result of `validation.rerun`, which has these arguments."""
-    found = rerun(
-        model, X, y, splits, groups=groups, n_jobs=n_jobs, keep_models=True, progress=progress
-    )
-    return list(found.models), found
+    models = []
+
+    def keep(fitted: Any) -> None:
+        models.append(fitted)
+        progress(len(models) / len(splits))
+
+    return models, rerun(model, X, y, splits, groups=groups, n_jobs=n_jobs, after_fit=keep)
 
 
 def number_feedstocks(runs: pd.DataFrame) -> Array:
