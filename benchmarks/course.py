@@ -14,8 +14,9 @@ from tools.notebooks import execute, find, label, runnable
 
 
 def run(path: Path) -> tuple[float, dict[str, Any]]:
-    """Return a notebook's Run All time, imports included, and its explorers' timings."""
+    """Return the Run All time of a learner's copy, imports included, and its explorers' timings."""
     notebook = nbformat.read(path, as_version=4)
+    notebook.cells = [c for c in notebook.cells if "expect" not in c.metadata.get("tags", [])]
     notebook.cells.append(
         nbformat.v4.new_code_cell("from benchmarks.explorers import report\nreport()")
     )

@@ -51,13 +51,13 @@ def test_intervals_cover_what_their_folds_test(models):
 
 def test_a_known_feedstock_is_covered_although_the_folds_held_out_whole_ones():
     found = []
-    for seed in range(3):
+    for seed in range(10):  # the coverage of one table has an SD of about 7 points
         runs = datasets.simulate_hydrochar(180, seed=seed)
         task = own_data.define_task(runs[::2], "char_yield", INPUTS, question="feedstock")
         found.append(
             covered(own_data.compare(task, ["Linear", "Gaussian process"]), runs[1::2], 0.9)
         )
-    assert np.mean(found) >= 0.88
+    assert np.mean(found) == pytest.approx(0.9, abs=0.03)
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def design_tables() -> Tables:
 def hydrochar_tables(earlier: Tables) -> Tables:
     """Return the feeds and chars of the hydrochar workbook whose HHV is no known formula."""
     tables = {}
-    for name, suffix in [("Hydrochar feeds", "i"), ("Hydrochars", "o")]:
+    for name, suffix in [("Hydrochar feedstocks", "i"), ("Hydrochars", "o")]:
         headings = {f"{element}{suffix}(%)": element for element in fuel.ULTIMATE}
         headings[f"HHV{suffix}(Mj/kg)"] = "HHV"
         table = datasets.read_table(datasets.fetch("htc"), sheet="HTC", columns=headings)

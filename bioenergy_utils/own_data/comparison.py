@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,8 @@ from .. import metrics
 from .._checks import Array, check_size
 from .._files import joblib_folder
 from .candidates import AVERAGE, GAUSSIAN_PROCESS, Family, Models, choose_models
-from .fitting import Average, Tuned, choose_weights
+from .fitting import Average, Fitted, Training, Tuned, choose_weights
+from .folds import make_folds
 from .task import FEW_FEEDSTOCKS, Task
 from .ties import shown_worse
 from .tuning import KEPT_MODELS, SAMPLE_ROWS, Round, models_to_screen, tune_all
@@ -79,6 +81,32 @@ class Comparison:
             return next(iter(weights))
         shares = (f"{name} {100 * weight:.0f} %" for name, weight in weights.items())
         return f"{AVERAGE} ({', '.join(shares)})"
+
+    @cached_property
+    def known_feedstock_errors(self) -> Array:
+        """Held-out errors on known feedstocks, over the Gaussian process's standard deviation.
+
+        Folds of whole feedstocks measure no such error. So the final models are fitted again, with
+        their hyperparameters and weights, on folds that hold out settings.
+        """
+        task, weights, found = self.task, self.predictor.weights, []
+        encoded = task.encode(task.X)
+        # One fold of a large table gives enough errors.
+        for train, test in make_folds(task.settings, 5)[: 1 if task.is_large else None]:
+            known = test[np.isin(task.feedstocks[test], task.feedstocks[train])]
+            if len(known) == 0:
+                continue
+            training, X = Training(task, encoded, train), encoded.to_numpy()[known]
+            with small_fits():
+                fits = {
+                    name: Fitted(self.models[name], self.finals[name].settings, training)
+                    for name in {*weights, GAUSSIAN_PROCESS}
+                }
+            errors = (
+                Average(fits, weights).predict(X, task.groups[known]) - task.y.to_numpy()[known]
+            )
+            found += list(np.abs(errors) / fits[GAUSSIAN_PROCESS].spread(X, task.groups[known]))
+        return np.sort(found)
 
     def fold_predictors(self) -> list[Average]:
         """Return the weighted average of each outer fold."""

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from .._checks import check_number
+from .._checks import Array, check_number
 from .._intervals import error_rank, fewest_errors
 from ..datasets import NOT_APPLICABLE
 from ..fuel import BASES, numeric_columns, on_basis, stated_bases
@@ -43,6 +43,21 @@ def _quantile(comparison: Comparison, level: float, spread: pd.Series | float) -
     return float(errors[error_rank(level, len(errors)) - 1])
 
 
+def _half_widths(
+    comparison: Comparison, level: float, factor: float, encoded: Array, groups: Array
+) -> Array:
+    """Multiply each row's standard deviation by the `factor` from the folds, if they tested it."""
+    if not (process := comparison.finals.get(GAUSSIAN_PROCESS)):
+        return np.full(len(encoded), factor)
+    spread, is_known = process.model.spread(encoded, groups), ~pd.isna(groups[:, 0])
+    if comparison.task.question == "conditions" or not is_known.any() or np.isnan(factor):
+        return factor * spread
+    errors = comparison.known_feedstock_errors
+    if len(errors) < fewest_errors(level):  # only the wider interval of a new feedstock is tested
+        return factor * process.model.spread(encoded)
+    return np.where(is_known, errors[error_rank(level, len(errors)) - 1], factor) * spread
+
+
 def predict(comparison: Comparison, rows: pd.DataFrame, level: float = 0.9) -> pd.DataFrame:
     """Predict new rows, within the target's physical range.
 
@@ -74,27 +89,23 @@ def predict(comparison: Comparison, rows: pd.DataFrame, level: float = 0.9) -> p
         name = X.columns[column]
         notes[row].append(f"{name} was filled in" if can_fill[name] else f"no value for {name}")
 
-    predicted, spread, outside = np.full(len(X), np.nan), np.ones(len(X)), np.zeros(len(X), bool)
+    try:
+        factor = _quantile(comparison, level, comparison.spread)
+        meaning = f"The {100 * level:g} % intervals apply only to rows that do not extrapolate."
+    except ValueError as error:
+        factor, meaning = np.nan, f"There are no intervals. {error}"
+    (predicted, half), outside = np.full((2, len(X)), np.nan), np.zeros(len(X), bool)
     if usable.any():
         encoded, groups = (
             task.encode(X[usable]).to_numpy(),
             groups_of(task, X[usable], rows[usable]),
         )
         predicted[usable] = comparison.predictor.predict(encoded, groups)
-        if process := comparison.finals.get(GAUSSIAN_PROCESS):
-            # Folds of whole feedstocks measured no error on a known one. Its narrower standard
-            # deviation would give an interval that nothing has tested, and that covers too little.
-            tested = groups if task.question == "conditions" else None
-            spread[usable] = process.model.spread(encoded, tested)
+        half[usable] = _half_widths(comparison, level, factor, encoded, groups)
         for reason, marked in extrapolations(task, X[usable], rows[usable]):
             for row in np.flatnonzero(usable)[marked]:
                 notes[row].append(reason)
                 outside[row] = True
-    try:
-        half = _quantile(comparison, level, comparison.spread) * spread
-        meaning = f"The {100 * level:g} % intervals apply only to rows that do not extrapolate."
-    except ValueError as error:
-        half, meaning = np.nan * spread, f"There are no intervals. {error}"
     found = {"predicted": predicted, "low": predicted - half, "high": predicted + half}
     result = pd.DataFrame(found, rows.index).clip(*task.limits)
     result = result.assign(extrapolates=outside, note=["; ".join(each) for each in notes])
