@@ -97,9 +97,9 @@ def assert_readable(page, path):
 
 
 @pytest.mark.parametrize("path", find(), ids=label)
-def test_a_notebook_reads_without_being_run(page, visit, path, screenshots):
+def test_a_notebook_reads_without_being_run(page, visit, folder, path, screenshots):
     visit(label(path))
-    assert_readable(page, path)
+    assert_readable(page, folder / f"{label(path)}.ipynb")
     assert page.locator("mjx-merror").count() == 0
     height = page.evaluate(f"{PANEL}.content.outerNode.scrollHeight")
     page.set_viewport_size({"width": 1280, "height": min(height + 200, 32_000)})
