@@ -39,6 +39,8 @@ def checked_picture(explorer, values):
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error")
+            # The jupyter_client that Colab has warns whenever a progress bar sends its value.
+            warnings.filterwarnings("ignore", "datetime.datetime.utcnow", DeprecationWarning)
             picture = explorer.picture(**values)
     except Exception as error:
         raise AssertionError(f"{explorer.name} fails at {values}: {error!r}") from error
