@@ -16,7 +16,7 @@ from benchmarks.peers import ROOT
 from tests.slow.lab import TOKEN, running_lab
 from tools.notebooks import find, label
 
-LESSONS = ["00_start_here", "04_svr_dual", "08_abc", "12_gaussian", "01_biodiesel"]
+LESSONS = ["00_start_here", "04_svr_dual", "08_abc", "01_biodiesel"]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 START_CLOCK = """image => {
     let start;
