@@ -7,6 +7,8 @@ from scipy.spatial.distance import cdist
 
 from .._checks import Array
 
+_BLOCK_ROWS = 64  # the arrays of so few rows stay in the processor's cache
+
 
 class Rows(NamedTuple):
     """Standardised inputs, and a column of group numbers for each kind of group (-1: no label)."""
@@ -62,13 +64,20 @@ class Covariance(NamedTuple):
 
     def __call__(self, left: Rows, right: Rows) -> Array:
         """Return the covariance of each row of `left` with each row of `right`."""
+        total = np.empty((len(left.z), len(right.z)))
+        for start in range(0, len(total), _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            total[block] = self._between(left.take(block), right)
+        return total
+
+    def _between(self, left: Rows, right: Rows) -> Array:
         distance = cdist(left.z / self.lengths, right.z / self.lengths)
         total = (
             1 + self.smooth * matern(distance) + self.trend * left.z @ right.z.T / len(self.lengths)
         )
         for kind, lengths in enumerate(self.group_lengths):
             i, j = np.nonzero(same_group(left.groups[:, kind], right.groups[:, kind]))
-            distance = cdist(left.z / lengths, right.z / lengths)[i, j]
+            distance = np.linalg.norm((left.z[i] - right.z[j]) / lengths, axis=1)
             total[i, j] += self.offset[kind] + self.deviation[kind] * matern(distance)
         return total
 

@@ -195,9 +195,11 @@ class FeedstockGP(Regressor):
 
     def _condition(self, means: Array) -> Self:
         with threads_for(len(means)):
-            gram = self.covariance_.within(self.rows_) + self.covariance_.noise * np.eye(len(means))
-            self._factor = cholesky(gram, lower=True)
-            self.dual_coef_ = cho_solve((self._factor, True), means)
+            A = self.covariance_.within(self.rows_)
+            np.fill_diagonal(A, A.diagonal() + self.covariance_.noise)
+            # The transpose is the same matrix, in the order that LAPACK reads without a copy.
+            self._factor = cholesky(A.T, lower=True, overwrite_a=True)
+            self.dual_coef_ = cho_solve((self._factor, True), means, check_finite=False)
         variance = self.covariance_.noise + self._scatter
         self.noise_sd_ = float(np.sqrt(variance) * self.y_scaling_.spread)
         return self
