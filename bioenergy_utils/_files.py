@@ -1,8 +1,7 @@
-"""Finding a learner's file, writing one whole or not at all, and where temporary ones go."""
+"""Finding a learner's file, and writing one whole or not at all."""
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,8 +50,3 @@ def staged(target: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
-
-
-def joblib_folder() -> str | None:
-    """Return a ``temp_folder`` for joblib, whose processes fail on a name that is not ASCII."""
-    return None if os.environ.get("JOBLIB_TEMP_FOLDER", "").isascii() else tempfile.gettempdir()

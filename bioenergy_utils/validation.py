@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from numpy.typing import ArrayLike
 from scipy import stats
 from sklearn import config_context
@@ -13,8 +12,8 @@ from sklearn.base import clone
 from sklearn.model_selection import GroupShuffleSplit
 
 from ._checks import Array, check_count, check_number
-from ._files import joblib_folder
 from ._groups import fit_with_groups
+from ._parallel import in_parallel as in_parallel
 from .metrics import scores
 
 Split = tuple[Array, Array]
@@ -203,7 +202,7 @@ def rerun(
     groups : array-like, optional
         Passed to a model that tunes itself, so that its inner folds keep groups together.
     n_jobs : int, optional
-        Processes, through joblib. The result is the same for any number.
+        Processes, as for `in_parallel`. The result is the same for any number.
     after_fit : callable, optional
         Called with each fitted model, in the order of the splits: to keep it, or to show progress.
 
@@ -215,12 +214,12 @@ def rerun(
     measured, splits = np.asarray(y, dtype=float), list(splits)
     if len(X) != len(measured):
         raise ValueError(f"X has {len(X)} rows and y has {len(measured)}.")
-    results = Parallel(n_jobs, return_as="generator", temp_folder=joblib_folder())(
-        delayed(_fit_and_predict)(model, X, measured, groups, train, seed, after_fit is not None)
+    cases = [
+        (model, X, measured, groups, train, seed, after_fit is not None)
         for seed, (train, _) in enumerate(splits)
-    )
+    ]
     predicted = []
-    for values, fitted in results:
+    for values, fitted in in_parallel(_fit_and_predict, cases, n_jobs):
         predicted.append(values)
         if after_fit:
             after_fit(fitted)

@@ -8,7 +8,7 @@ import bioenergy_utils
 PACKAGE = Path(bioenergy_utils.__file__).parent
 # A part may import itself and the layers below its own.
 LAYERS = [
-    ["_checks", "_intervals", "_paths", "_rounding", "_stacks"],
+    ["_checks", "_intervals", "_parallel", "_paths", "_rounding", "_stacks"],
     ["_files"],
     ["_groups", "fuel", "metrics", "course"],
     ["models", "optimize", "datasets"],

@@ -10,7 +10,7 @@ from sklearn.datasets import make_friedman1
 from sklearn.linear_model import LinearRegression
 
 from bioenergy_utils import own_data
-from bioenergy_utils.own_data import comparison as comparing
+from bioenergy_utils.own_data import rounds
 from bioenergy_utils.own_data.candidates import choose_models
 from bioenergy_utils.own_data.fitting import choose_weights
 from bioenergy_utils.own_data.tuning import tune_all
@@ -35,7 +35,7 @@ def comparison(task):
 
 
 def first_fold(task, models):
-    return tune_all(choose_models(task, models), task, task.encode(task.X), task.folds[0][0]).fits
+    return tune_all(choose_models(task, models), task, task.encode(task.X), task.folds[0][0])[0]
 
 
 def test_a_model_that_is_far_behind_is_scored_but_not_averaged(comparison):
@@ -80,8 +80,8 @@ def test_several_processes_give_the_same_result(task, monkeypatch):
         return own_data.compare(task, ["Linear", "ELM"], extra={"Mine": LinearRegression()})
 
     serial = run()
-    monkeypatch.setattr(comparing, "_VALUES_FOR_PROCESSES", 0)
-    monkeypatch.setattr(comparing, "cpu_count", lambda: 2)
+    monkeypatch.setattr(rounds, "_VALUES_FOR_PROCESSES", 0)
+    monkeypatch.setattr(rounds, "cpu_count", lambda: 2)
     parallel = run()
     pd.testing.assert_frame_equal(parallel.held_out, serial.held_out)
     assert parallel.predictor.weights == pytest.approx(serial.predictor.weights)
@@ -97,7 +97,7 @@ def test_importance_on_a_sample_matches_the_formula():
 
 
 def test_a_wide_table_is_refused_unless_the_models_are_quick(monkeypatch):
-    monkeypatch.setattr(comparing, "cpu_count", lambda: 1)
+    monkeypatch.setattr(rounds, "cpu_count", lambda: 1)
     wide = task_of(*make_friedman1(2100, 100, noise=1, random_state=0))
     with pytest.raises(ValueError, match="at most 95 inputs, and there are 100"):
         own_data.compare(wide)

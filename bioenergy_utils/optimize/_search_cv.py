@@ -13,13 +13,12 @@ from sklearn.exceptions import FitFailedWarning
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags, indexable
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.parallel import Parallel
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
 from .._checks import Array, Seed, check_choice, check_count
-from .._files import joblib_folder
 from .._groups import fit_keyword, fit_with_groups
+from .._parallel import processes
 from ._bee_colony import bee_colony
 from ._folds import FoldScorer, Parameters, split
 from ._lost_groups import check_groups_arrive
@@ -235,7 +234,7 @@ class SwarmSearchCV(MetaEstimatorMixin, BaseEstimator):
             return -stretch * np.array([known[key] for key in keys]).mean(axis=1)
 
         with (
-            Parallel(n_jobs=self.n_jobs, temp_folder=joblib_folder()) as parallel,
+            processes(self.n_jobs) as parallel,
             tqdm(total=self.max_evaluations, disable=not self.progress, unit="candidate") as bar,
         ):
             METHODS[self.method](

@@ -1,31 +1,24 @@
 """Nested cross-validation: inner folds choose settings and weights, and outer folds give scores."""
 
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, cpu_count, delayed
-from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import threadpool_limits
 
 from .. import metrics
 from .._checks import Array, check_size
-from .._files import joblib_folder
 from .candidates import AVERAGE, GAUSSIAN_PROCESS, Family, Models, choose_models
 from .fitting import Average, Fitted, Training, Tuned, choose_weights
 from .folds import make_folds
+from .rounds import Round, run_rounds
 from .task import FEW_FEEDSTOCKS, Task
 from .ties import shown_worse
-from .tuning import KEPT_MODELS, SAMPLE_ROWS, Round, models_to_screen, tune_all
+from .tuning import KEPT_MODELS, SAMPLE_ROWS, models_to_screen
 
 _MOST_ROWS = 5000
 _MOST_VALUES = 200_000  # rows times inputs, if a slow model is compared
-_VALUES_FOR_PROCESSES = 10_000  # with fewer, starting the processes takes longer than it saves
-_MOST_PROCESSES = 3  # each needs up to 1 GB of memory
 
 
 @dataclass(frozen=True)
@@ -97,11 +90,10 @@ class Comparison:
             if len(known) == 0:
                 continue
             training, X = Training(task, encoded, train), encoded.to_numpy()[known]
-            with small_fits():
-                fits = {
-                    name: Fitted(self.models[name], self.finals[name].settings, training)
-                    for name in {*weights, GAUSSIAN_PROCESS}
-                }
+            fits = {
+                name: Fitted(self.models[name], self.finals[name].settings, training)
+                for name in {*weights, GAUSSIAN_PROCESS}
+            }
             errors = (
                 Average(fits, weights).predict(X, task.groups[known]) - task.y.to_numpy()[known]
             )
@@ -170,16 +162,6 @@ class Comparison:
         return [*lines, task.claim()]
 
 
-@contextmanager
-def small_fits() -> Iterator[None]:
-    """Use one thread, which is quickest here. A fit that stops early is judged by its error."""
-    with (
-        threadpool_limits(1),
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-    ):
-        yield
-
-
 def compare(
     task: Task,
     models: Models = None,
@@ -209,26 +191,10 @@ def compare(
         Read its ``scores()`` and ``describe()``.
     """
     check_size("The comparison", len(task.y), _MOST_ROWS, "rows")
-    field, encoded = choose_models(task, models, extra), task.encode(task.X)
+    field = choose_models(task, models, extra)
     _check_width(task, field)
-    # The fit to all the rows takes longest, so it starts first.
-    trainings = [np.arange(len(task.y)), *(train for train, _ in task.folds)]
-    processes = min(cpu_count(), _MOST_PROCESSES) if encoded.size > _VALUES_FOR_PROCESSES else 1
-    parallel = Parallel(processes, return_as="generator", temp_folder=joblib_folder())
-    rounds: list[Round] = []
-    for done in parallel(delayed(_one_round)(field, task, encoded, rows) for rows in trainings):
-        rounds.append(done)
-        progress(len(rounds) / len(trainings))
-    rounds = [*rounds[1:], rounds[0]]
-
-    failed: dict[str, str] = {}
-    for done in rounds:
-        failed |= {name: why for name, why in done.failed.items() if name not in failed}
-    if len(failed) == len(field):
-        raise ValueError(f"No model could be fitted: {failed}")
-    working = [{name: done.fits[name] for name in field if name not in failed} for done in rounds]
-    with small_fits():
-        return _collect(task, field, working, failed)
+    rounds = run_rounds(field, task, progress)
+    return _collect(task, field, by_fold=rounds[1:], final=rounds[0])
 
 
 def _check_width(task: Task, field: dict[str, Family]) -> None:
@@ -243,46 +209,41 @@ def _check_width(task: Task, field: dict[str, Family]) -> None:
         )
 
 
-def _one_round(field: dict[str, Family], task: Task, encoded: pd.DataFrame, rows: Array) -> Round:
-    with small_fits():  # here, because this may run in another process
-        return tune_all(field, task, encoded, rows)
-
-
 def _collect(
-    task: Task, field: dict[str, Family], rounds: list[dict[str, Tuned]], failed: dict[str, str]
+    task: Task, field: dict[str, Family], by_fold: list[Round], final: Round
 ) -> Comparison:
-    """Predict each fold's held-out rows. The last of the `rounds` was fitted to all the rows."""
-    *by_fold, finals = rounds
-    X, weights = task.encode(task.X).to_numpy(), [choose_weights(fits) for fits in rounds]
-    averages = [
-        Average({name: fit.model for name, fit in fits.items()}, shares)
-        for fits, shares in zip(rounds, weights, strict=True)
-    ]
+    """Join the folds' results. A model that failed in any round is left out of them all."""
+    failed: dict[str, str] = {}
+    for done in [*by_fold, final]:
+        failed |= {name: why for name, why in done.failed.items() if name not in failed}
+    if not (names := [name for name in field if name not in failed]):
+        raise ValueError(f"No model could be fitted: {failed}")
 
-    def held_out(functions: list[Callable[[Array, Array], Array]]) -> pd.Series:
-        values = np.empty(len(X))
-        for function, (_, test) in zip(functions, task.folds, strict=True):
-            values[test] = function(X[test], task.groups[test])
-        return pd.Series(values, task.y.index, name=task.y.name)
+    def average_of(done: Round) -> Average:
+        weights = choose_weights({name: done.fits[name] for name in names})
+        return Average({name: done.fits[name].model for name in weights}, weights)
 
-    fits = {name: [fold[name] for fold in by_fold] for name in finals}
-    predicted = pd.DataFrame({k: held_out([fit.model.predict for fit in fits[k]]) for k in fits})
+    averages, averaged = [average_of(fold) for fold in by_fold], pd.Series(np.nan, task.y.index)
+    for fold, average in zip(by_fold, averages, strict=True):
+        of_members = fold.predicted[list(average.weights)].to_numpy().T
+        averaged.loc[fold.predicted.index] = average.combine(of_members)
+    predicted = pd.concat([fold.predicted[names] for fold in by_fold]).loc[task.y.index]
     spread = pd.Series(1.0, task.y.index)
-    if GAUSSIAN_PROCESS in fits:
-        spread = held_out([fit.model.spread for fit in fits[GAUSSIAN_PROCESS]])
-    screened = [name for name in models_to_screen(field, task) if name in fits]
+    if GAUSSIAN_PROCESS in names:
+        spread = pd.concat([fold.spread for fold in by_fold]).loc[task.y.index]
+    screened = [name for name in models_to_screen(field, task) if name in names]
     return Comparison(
         task=task,
         models=field,
         held_out=predicted,
-        averaged=held_out([average.predict for average in averages[:-1]]),
+        averaged=averaged.rename(task.y.name),
         spread=spread,
-        fits=fits,
-        weights=weights[:-1],
+        fits={name: [fold.fits[name] for fold in by_fold] for name in names},
+        weights=[average.weights for average in averages],
         failed=failed,
         best=(predicted.sub(task.y, axis=0) ** 2).mean().idxmin(),
-        finals=finals,
-        predictor=averages[-1],
+        finals={name: final.fits[name] for name in names},
+        predictor=average_of(final),
         screened=screened,
         not_fully_tuned=[name for name in screened if len(field[name].grid) > 1],
     )

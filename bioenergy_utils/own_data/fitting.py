@@ -1,12 +1,16 @@
 """Fitting the models to some of a task's rows, and averaging those that predict best there."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.impute import SimpleImputer
+from threadpoolctl import threadpool_limits
 
 from .._checks import Array
 from .._groups import fit_with_groups
@@ -15,6 +19,16 @@ from .candidates import Family
 from .task import Task
 
 _MOST_AVERAGED = 3
+
+
+@contextmanager
+def small_fits() -> Iterator[None]:
+    """Use one thread, which is quickest here. A fit that stops early is judged by its error."""
+    with (
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        yield
 
 
 class Training:
@@ -56,18 +70,33 @@ class Training:
 
 
 class Fitted:
-    """One model with one choice of settings, fitted to a `Training`."""
+    """One model with one choice of settings. It is fitted to its `Training` when first used."""
 
     def __init__(self, family: Family, settings: Mapping[str, Any], training: Training) -> None:
         self.training, self.standardised = training, family.standardised
-        self.estimator = clone(family.model).set_params(**settings)
+        self._unfitted = clone(family.model).set_params(**settings)
+        self._estimator: Any = None
+
+    @property
+    def estimator(self) -> Any:
+        """The fitted scikit-learn estimator."""
+        if self._estimator is None:
+            with small_fits():
+                self.fit()
+        return self._estimator
+
+    def fit(self) -> Self:
+        """Fit the model now."""
+        model, training = self._unfitted, self.training
         X = training.as_seen(training.X, self.standardised)
         if self.standardised:
-            self.estimator.fit(X, training.y_scaling.apply(training.y))
-        elif isinstance(self.estimator, FeedstockGP):
-            self.estimator.fit(X, training.y, training.groups[:, _informative(training.groups)])
+            model.fit(X, training.y_scaling.apply(training.y))
+        elif isinstance(model, FeedstockGP):
+            model.fit(X, training.y, training.groups[:, _informative(training.groups)])
         else:
-            fit_with_groups(self.estimator, X, training.y, training.units)
+            fit_with_groups(model, X, training.y, training.units)
+        self._estimator = model
+        return self
 
     def arguments(self, X: Array, groups: Array | None) -> tuple[Any, ...]:
         """Return encoded rows and their `Task.groups` as the estimator takes them."""
@@ -113,7 +142,10 @@ class Average:
 
     def predict(self, X: Array, groups: Array | None = None) -> Array:
         """Predict encoded rows."""
-        predicted = np.array([model.predict(X, groups) for model in self.models])
+        return self.combine(np.array([model.predict(X, groups) for model in self.models]))
+
+    def combine(self, predicted: Array) -> Array:
+        """Average predictions that have a row for each model, in the order of the weights."""
         # One model that goes wild on an unusual row must not take the mean with it.
         middle, reach = np.median(predicted, axis=0), self.models[0].training.y.std()
         weights = list(self.weights.values())

@@ -12,8 +12,8 @@ from pandas.api.types import is_numeric_dtype
 
 from .._files import find_file
 from .candidates import GAUSSIAN_PROCESS, Family, Models, built_in, choose_models
-from .comparison import Comparison, small_fits
-from .fitting import Average, Fitted, Training, Tuned
+from .comparison import Comparison
+from .fitting import Average, Fitted, Training, Tuned, small_fits
 from .migration import from_version_1
 from .task import Task
 
@@ -140,6 +140,8 @@ def _comparison(task: Task, record: Mapping[str, Any], extra: Models) -> Compari
         for name in needed
     }
     finals = {name: each.pop() for name, each in fits.items()}
+    for fit in finals.values():  # the folds' models wait until an importance or a figure needs them
+        fit.model.fit()
     index = task.y.index
     return Comparison(
         task=task,

@@ -6,19 +6,19 @@ of them only if it is near the best on the sample. No held-out row has a part in
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .._checks import Array
 from .candidates import Family
-from .fitting import Fitted, Training, Tuned
+from .fitting import Fitted, Training, Tuned, small_fits
 from .folds import make_folds
 from .task import Task
 
 INNER_FOLDS = 3
-SAMPLE_ROWS = 500
+SAMPLE_ROWS, GROUPS_FOR_ONE_FOLD = 500, 300
 # How many models go on from the sample to all the rows, and with how many of their settings.
 KEPT_MODELS, KEPT_SETTINGS = 4, 2
 FAR_BEHIND = 1.2  # times the lowest RMSE, which leaves under a quarter of the best model's weight
@@ -26,18 +26,14 @@ FAR_BEHIND = 1.2  # times the lowest RMSE, which leaves under a quarter of the b
 Grid = Sequence[dict[str, Any]]
 
 
-class Round(NamedTuple):
-    """Each model's fit to one set of training rows, and why any other could not be fitted."""
-
-    fits: dict[str, Tuned]
-    failed: dict[str, str]
-
-
 class InnerFolds:
-    """Folds within `rows`, of the same kind as the outer ones. Each trains on at most `most`."""
+    """Folds within `rows`, of the same kind as the outer ones.
+
+    With `is_quick`, each trains on a sample. One fold is then enough, if it holds out many groups.
+    """
 
     def __init__(
-        self, task: Task, encoded: pd.DataFrame, rows: Array, most: int | None = None
+        self, task: Task, encoded: pd.DataFrame, rows: Array, is_quick: bool = False
     ) -> None:
         self.X, self.y = encoded.to_numpy()[rows], task.y.to_numpy()[rows]
         self.groups = task.groups[rows]
@@ -46,19 +42,20 @@ class InnerFolds:
         units = next((units for units in kinds if np.ptp(units)), rows)
         rng = np.random.default_rng(0)
         self.folds = []
-        for train, test in make_folds(units, INNER_FOLDS):
-            used = np.sort(rng.permutation(train)[:most])
+        one_is_enough = is_quick and len(np.unique(units)) >= GROUPS_FOR_ONE_FOLD
+        for train, test in make_folds(units, INNER_FOLDS)[: 1 if one_is_enough else None]:
+            used = np.sort(rng.permutation(train)[:SAMPLE_ROWS]) if is_quick else train
             self.folds.append((Training(task, encoded, rows[used]), test))
 
     def errors(self, family: Family, grid: Grid) -> Array:
         """Return the mean squared error on the validation rows, for each entry of `grid`."""
-        residuals = np.empty((len(grid), len(self.y)))
+        residuals = np.full((len(grid), len(self.y)), np.nan)
         for settings, residual in zip(grid, residuals, strict=True):
             for training, test in self.folds:
-                model = Fitted(family, settings, training)
+                model = Fitted(family, settings, training).fit()
                 predicted = model.predict(self.X[test], self.groups[test])
                 residual[test] = np.asarray_chkfinite(predicted) - self.y[test]
-        return np.mean(residuals**2, axis=1)
+        return np.nanmean(residuals**2, axis=1)
 
 
 def models_to_screen(field: Mapping[str, Family], task: Task) -> list[str]:
@@ -68,8 +65,11 @@ def models_to_screen(field: Mapping[str, Family], task: Task) -> list[str]:
     return [name for name, family in field.items() if family.is_slow]
 
 
-def tune_all(field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, rows: Array) -> Round:
-    """Tune and fit every model, seeing only `rows`."""
+@small_fits()
+def tune_all(
+    field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, rows: Array
+) -> tuple[dict[str, Tuned], dict[str, str]]:
+    """Tune every model, seeing only `rows`. Also say why any could not be tuned."""
     grids: dict[str, Grid] = {name: family.grid for name, family in field.items()}
     untuned: set[str] = set()
     if screened := models_to_screen(field, task):
@@ -96,14 +96,14 @@ def tune_all(field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, row
             fits[name] = Tuned(Fitted(field[name], settings, whole), settings, error)
         except ValueError as problem:
             failed[name] = str(problem)
-    return Round(fits, failed)
+    return fits, failed
 
 
 def _errors_on_sample(
     field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, rows: Array
 ) -> dict[str, Array]:
     """Try each model's whole grid on inner folds that train on a sample of `rows`."""
-    sample, errors = InnerFolds(task, encoded, rows, SAMPLE_ROWS), {}
+    sample, errors = InnerFolds(task, encoded, rows, is_quick=True), {}
     for name, family in field.items():
         # A model that fails here is tried on all the rows, where it may succeed.
         with suppress(ValueError):

@@ -72,8 +72,12 @@ def load_samples() -> Samples:
     return Samples(*(t[["feedstock", *INPUTS, "HHV"]].reset_index(drop=True) for t in tables))
 
 
-def predict_held_out(model: Any, inputs: Sequence[str], samples: Samples, budget: Budget) -> Array:
+def predict_held_out(
+    model: Any, inputs: Sequence[str], samples: Samples, budget: Budget, n_jobs: int | None = None
+) -> Array:
     """Predict each of CSIRO's samples from the literature rows and CSIRO's other feedstocks.
+
+    The fits are shared among `n_jobs` processes.
 
     Returns
     -------
@@ -88,7 +92,7 @@ def predict_held_out(model: Any, inputs: Sequence[str], samples: Samples, budget
             samples.csiro, groups=samples.csiro["feedstock"]
         )
     ]
-    found = rerun(model, both[list(inputs)].to_numpy(float), both["HHV"], splits)
+    found = rerun(model, both[list(inputs)].to_numpy(float), both["HHV"], splits, n_jobs=n_jobs)
     predicted = np.empty((budget.repeats, n_csiro))
     for number, (_, test) in enumerate(splits):
         predicted[number // budget.folds, test] = found.predicted[number, test]

@@ -32,7 +32,6 @@ def load_wet_waste() -> pd.DataFrame:
         If the file is not in the cache and cannot be fetched.
     """
     table = datasets.read_table(datasets.fetch("wet_waste"), columns=_HEADINGS)
-    table.attrs.clear()  # pandas would copy the reader's notes at every step
     kinds = waste_kind(table["waste"])
     runs = table.assign(waste=kinds)[kinds != "other"].drop(columns="Reference")
     for element in "HON":

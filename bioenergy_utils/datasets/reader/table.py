@@ -9,6 +9,7 @@ import pandas as pd
 from ...fuel import BASES, FUEL
 from . import bases, cells, scales
 from .alignment import check_delimiter, check_widths
+from .attributes import FlatDict, FlatList
 from .body import find_body
 from .files import Source, read_grid
 from .grid import HEAD_ROWS, UNCALCULATED, Grid
@@ -292,16 +293,16 @@ def _assemble(
         if grid.formulas is not None and len(
             index := np.flatnonzero(grid.formulas[rows, position])
         ):
-            formulas[name] = index.tolist()
+            formulas[name] = FlatList(index.tolist())
             notes.append(
                 f"{len(index):,} of the {len(rows):,} cells of {name!r} are formulas, not "
                 f"typed values: rows {listing(rows[index] + 1, 5)}."
             )
     table = pd.DataFrame({name: values[field.label] for name, field in named.items()})
     table.attrs = {
-        "notes": notes,
-        "headings": {name: field.label for name, field in named.items()},
-        "basis": {name: f.basis for name, f in named.items() if f.is_fuel and f.basis},
+        "notes": FlatList(notes),
+        "headings": FlatDict({name: field.label for name, field in named.items()}),
+        "basis": FlatDict({name: f.basis for name, f in named.items() if f.is_fuel and f.basis}),
         "formulas": formulas,
     }
     return table
