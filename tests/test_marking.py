@@ -147,7 +147,9 @@ def test_an_assignment_is_marked_on_the_data_of_its_student(tmp_path):
     implied = ((40 * scores.train**2 + 10 * scores.test**2) / 50) ** 0.5
     model = (implied - scores["all"]).abs().idxmax()
     answers["wrong_score"] = f"exercises.check('wrong_score', {model!r}, {implied[model]:.2f})"
-    for file, student in {"own": "Ada", "copied": "007", "same name": " ADA", "none": ""}.items():
+    # A Chinese or Japanese keyboard can type full-width letters, which give the same data.
+    students = {"own": "Ada", "copied": "007", "same name": " ＡDA", "none": ""}
+    for file, student in students.items():
         (tmp_path / f"{file}.ipynb").write_bytes(hand_in(lesson, answers, student))
     cli.main(["mark", str(tmp_path), "--out", str(tmp_path / "marks.csv")])
     own, copied, unnamed = map(

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -23,6 +24,11 @@ from .lessons import (
 
 #: Files that a notebook may read. They are copied beside it, and are not marked.
 DATA_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
+
+
+def student_key(student: str) -> str:
+    """Say who a student is. Capitals, extra spaces and the width of a letter do not matter."""
+    return " ".join(unicodedata.normalize("NFKC", student).casefold().split())
 
 
 @cache
@@ -120,10 +126,9 @@ class HandIn:
         if not text or text in self._course_texts or "install" in tags(cell):
             return False
         # In another version the course's own cells differ too. They keep the ids that we gave them.
-        is_ours = self.is_other_version and str(cell.get("id")).startswith("cell-")
-        return not is_ours or bool(
-            tags(cell) & {"written", "student"} or checked_names(source(cell))
-        )
+        if self.is_other_version and str(cell.get("id")).startswith("cell-"):
+            return bool(tags(cell) & {"written", "student"} or checked_names(source(cell)))
+        return True
 
     def writing(self) -> list[tuple[str, str]]:
         """List the student's written answers, each with its question or heading."""

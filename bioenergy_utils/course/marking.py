@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from .hand_ins import DATA_SUFFIXES, HandIn, check_calls, rubric_points
+from .hand_ins import DATA_SUFFIXES, HandIn, check_calls, rubric_points, student_key
 from .marks import Mark, feedback_folder, write_marks
 from .rerun import rerun
 
@@ -63,7 +63,7 @@ def _note_copies(marks: list[Mark]) -> None:
     """Point out assignments that have the same student, or the same code."""
     by_student, by_code = defaultdict(list), defaultdict(list)
     for mark in filter(lambda mark: mark.student, marks):
-        by_student[mark.lesson, " ".join(mark.student.casefold().split())].append(mark)
+        by_student[mark.lesson, student_key(mark.student)].append(mark)
         if mark.done:
             by_code[mark.lesson, mark.code].append(mark)
     for group in by_student.values():

@@ -2,12 +2,12 @@
 
 import copy
 import hashlib
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ..course.hand_ins import student_key
 from .exercises import Exercises
 
 _NO_NAME = (
@@ -17,9 +17,8 @@ _NO_NAME = (
 
 
 def student_generator(assignment: str, student: str) -> np.random.Generator:
-    """Make the random generator of one student. Capitals and extra spaces do not matter."""
-    name = " ".join(unicodedata.normalize("NFKC", student).casefold().split())
-    digest = hashlib.sha256(f"{assignment} {name}".encode()).digest()
+    """Make the random generator of one student."""
+    digest = hashlib.sha256(f"{assignment} {student_key(student)}".encode()).digest()
     return np.random.default_rng(int.from_bytes(digest[:16]))
 
 
