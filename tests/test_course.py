@@ -165,6 +165,15 @@ def test_colab_copies_install_the_package_and_have_no_dead_links(setting, tmp_pa
         assert ("/blob/HEAD/notebooks/glossary.md" in text) == bool(setting)
 
 
+@pytest.mark.parametrize("options", [[], ["--colab"]])
+def test_an_update_adds_lessons_of_the_same_kind_as_the_copy(options, tmp_path):
+    cli.main(["copy", ".", *options])
+    original = (tmp_path / LESSON).read_bytes()
+    (tmp_path / LESSON).unlink()
+    cli.main(["update"])
+    assert (tmp_path / LESSON).read_bytes() == original
+
+
 def test_an_address_that_colab_cannot_open_is_refused(monkeypatch):
     monkeypatch.setenv(address.SETTING, "https://example.org/a/b")
     with pytest.raises(SystemExit, match="OWNER/NAME"):

@@ -1,6 +1,6 @@
 """Copying the course into a folder, and recognising such a folder later."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -28,28 +28,39 @@ class CopyReport(NamedTuple):
     outdated: list[Path]
 
 
-def _audience_of(notebook: Notebook) -> str | None:
-    found = {tag for cell in notebook["cells"] for tag in tags(cell)}
+def _made_for(notebook: Notebook) -> str | None:
+    """Read a notebook's audience from its stamp, or else from the cells that it holds."""
     if stamp(notebook).get("audience") in LEFT_OUT:
         return str(stamp(notebook)["audience"])
+    found = {tag for cell in notebook["cells"] for tag in tags(cell)}
     if "solution" in found:
         return TEACHER if "teacher" in found else LEARNER
     return STUDENT if lesson_name(notebook) else None
 
 
-def _audiences(paths: Iterable[Path]) -> set[str | None]:
-    found = set()
+def _readable(paths: Iterable[Path]) -> Iterator[Notebook]:
     for path in paths:
         with suppress(ValueError, OSError):  # one damaged notebook must not lock the others
-            found.add(_audience_of(read_notebook(path)))
-    return found - {None}
+            yield read_notebook(path)
+
+
+def _lesson_paths(folder: Path) -> list[Path]:
+    return [folder / name for name in course_files() if name.suffix == ".ipynb"]
+
+
+def _audiences(paths: Iterable[Path]) -> set[str | None]:
+    return set(map(_made_for, _readable(paths))) - {None}
 
 
 def audience_of(folder: Path) -> str | None:
     """Say for whom the copy in `folder` was made. In a mixture, the fewest solutions count."""
-    in_place = (folder / name for name in course_files() if name.suffix == ".ipynb")
-    found = _audiences(in_place) or _audiences(folder.rglob("*.ipynb"))
+    found = _audiences(_lesson_paths(folder)) or _audiences(folder.rglob("*.ipynb"))
     return next((audience for audience in LEFT_OUT if audience in found), None)
+
+
+def is_for_colab(folder: Path) -> bool:
+    """Say whether the copy in `folder` was made for Google Colab."""
+    return any(stamp(notebook).get("colab") for notebook in _readable(_lesson_paths(folder)))
 
 
 def _is_copy(folder: Path) -> bool:
@@ -72,6 +83,12 @@ def _refuse_answers(folder: Path) -> None:
     for path in folder.rglob("*.ipynb"):  # checkpoints too: they would be handed out
         if any(tags(cell) & {"solution", "teacher"} for cell in read_notebook(path)["cells"]):
             raise ValueError(f"{path} holds solutions. Choose an empty folder for students.")
+
+
+def _is_other_version(path: Path, lesson: Notebook) -> bool:
+    with suppress(ValueError):  # a damaged file has no version
+        return stamp(read_notebook(path)).get("version") != stamp(lesson)["version"]
+    return False
 
 
 def copy_course(folder: Path, audience: str | None = None, *, colab: bool = False) -> CopyReport:
@@ -115,10 +132,6 @@ def copy_course(folder: Path, audience: str | None = None, *, colab: bool = Fals
             report.copied.append(name)
         elif target.read_bytes() != content:
             report.differing.append(name)
-            with suppress(ValueError):
-                if (
-                    lesson
-                    and stamp(read_notebook(target)).get("version") != stamp(lesson)["version"]
-                ):
-                    report.outdated.append(name)
+            if lesson and _is_other_version(target, lesson):
+                report.outdated.append(name)
     return report

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .._files import staged
 from .colab import prepare_for_colab
-from .copying import audience_of, copy_course
+from .copying import audience_of, copy_course, is_for_colab
 from .editions import LEARNER, edition, stamp
 from .lessons import (
     Cell,
@@ -77,14 +77,15 @@ def update_course(folder: Path) -> UpdateReport:
     Parameters
     ----------
     folder : Path
-        A copy of the course. A copy without solutions stays without them.
+        A copy of the course. A copy without solutions stays without them, and a copy for Colab
+        stays one for Colab.
 
     Returns
     -------
     UpdateReport
     """
     audience = audience_of(folder) or LEARNER
-    copied = copy_course(folder)
+    copied = copy_course(folder, colab=is_for_colab(folder))
     kept_in = folder / EARLIER / datetime.now().strftime("%Y-%m-%d %H.%M.%S.%f")[:-3]
     report = UpdateReport(copied.copied, {}, kept_in)
     for name in copied.outdated:
