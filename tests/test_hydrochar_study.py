@@ -35,6 +35,18 @@ def test_it_is_the_mean_of_libsvm_fits_to_its_bags():
     np.testing.assert_allclose(ours, np.mean(each, axis=0).T, atol=5e-3)
 
 
+def test_a_candidate_does_not_depend_on_the_others():
+    candidates = [{"C": 0.3}, {"C": 40, "bags": 2}, {"gamma": 0.5, "epsilon": 9}]
+    folds = [(X[:40], Y[:40], X[90:]), (X[20:90], Y[20:90], X[:5])]
+    together = BaggedSVR(bags=3).predict_candidates(candidates, folds)
+    for (x, y, tests), predictions in zip(folds, together, strict=True):
+        for candidate, predicted in zip(candidates, predictions, strict=True):
+            [[alone]] = BaggedSVR(bags=3).predict_candidates([candidate], [(x, y, tests)])
+            np.testing.assert_allclose(predicted, alone, rtol=1e-10)
+            exact = BaggedSVR(**{"bags": 3} | candidate).fit(x, y).predict(tests)
+            assert (np.abs(predicted - exact) < 0.1 * y.std(axis=0)).all()
+
+
 def test_one_target_gives_a_flat_array():
     together = BaggedSVR().fit(X[:60], Y[:60]).predict(X)
     np.testing.assert_allclose(BaggedSVR().fit(X[:60], Y[:60, 2]).predict(X), together[:, 2])

@@ -5,7 +5,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVR
 
-from bioenergy_utils.models import DualSVR, svr
+from bioenergy_utils.models import DualSVR
 from bioenergy_utils.models._solvers import svr_choice
 
 KERNELS = ["rbf", "linear", "poly", "sigmoid"]
@@ -181,7 +181,7 @@ def test_candidates_equal_separate_fits():
 def test_a_candidate_does_not_depend_on_its_batch(monkeypatch):
     folds = uneven_folds()
     together = np.hstack(DualSVR().predict_candidates(CANDIDATES, folds))
-    monkeypatch.setattr(svr, "_BATCH_ENTRIES", 1)
+    monkeypatch.setattr(svr_choice, "_BATCH_ENTRIES", 1)
     apart = np.hstack(DualSVR().predict_candidates(CANDIDATES[::-1], folds))
     assert apart[::-1] == pytest.approx(together, abs=1e-9)
 

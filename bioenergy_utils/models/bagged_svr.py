@@ -1,7 +1,7 @@
 """Bagged support vector regression, for several targets at once."""
 
-from collections.abc import Sequence
-from typing import Any, Self
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,10 +9,19 @@ from numpy.typing import ArrayLike
 from .._checks import Array, Seed, check_count, check_number, check_seed, check_size
 from ._base import Regressor, Scaling
 from ._kernels import Kernel
-from ._solvers.svr_choice import solve
+from ._solvers.svr_choice import batches, solve
 from ._solvers.threads import threads_for
 from ._svr_dual import Dual
 from .svr import MAX_ROWS
+
+
+class _Part(NamedTuple):
+    """One SVR of a model: the rows of its bag, the number of its target, and its dual."""
+
+    model: "BaggedSVR"
+    rows: Array
+    target: int
+    dual: Dual
 
 
 class BaggedSVR(Regressor):
@@ -67,7 +76,8 @@ class BaggedSVR(Regressor):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit an SVR to each target in each bag."""
-        return self._fit(*self._training_data(X, y), tol=1e-5)
+        _fit_together([self], *self._training_data(X, y), tol=1e-5)
+        return self
 
     def predict(self, X: ArrayLike) -> Array:
         """Return the mean of the bags' predictions, in the targets' own units."""
@@ -78,12 +88,14 @@ class BaggedSVR(Regressor):
     ) -> list[Array]:
         """Predict for `SwarmSearchCV`, as `DualSVR` does, solving just closely enough to rank."""
         models = [BaggedSVR(**self.get_params() | candidate) for candidate in candidates]
-        return [
-            np.array([model._fit(X, y, tol=1e-2)._predict(tests) for model in models])
-            for X, y, tests in folds
-        ]
+        predictions = []
+        for X, y, tests in folds:
+            _fit_together(models, X, y, tol=1e-2)
+            predictions.append(np.array([model._predict(tests) for model in models]))
+        return predictions
 
-    def _fit(self, inputs: Array, targets: Array, tol: float) -> Self:
+    def _pose(self, inputs: Array, targets: Array) -> Iterator[_Part]:
+        """Draw the bags, and state the dual of each target in each bag."""
         C = check_number("C", self.C, 0, strict=True)
         epsilon = check_number("epsilon", self.epsilon, 0)
         check_size("BaggedSVR", len(inputs), MAX_ROWS, "rows")
@@ -97,18 +109,25 @@ class BaggedSVR(Regressor):
 
         gram = self._kernel(self._rows, self._rows)
         self.dual_coef_, self.intercept_ = np.zeros(columns.T.shape), np.zeros(len(columns))
-        with threads_for(count):
-            for sample in self.samples_:
-                # A row drawn k times is one row with k times the penalty.
-                rows, copies = np.unique(sample, return_counts=True)
-                bag = gram[np.ix_(rows, rows)]
-                duals = [Dual(bag, column[rows], C * copies, epsilon) for column in columns]
-                weights = solve(duals, "auto", tol)
-                self.dual_coef_[rows] += np.transpose(weights) / self.bags
-                self.intercept_ += np.array(list(map(Dual.bias, duals, weights))) / self.bags
-        return self
+        for sample in self.samples_:
+            # A row drawn k times is one row with k times the penalty.
+            rows, copies = np.unique(sample, return_counts=True)
+            bag = gram[np.ix_(rows, rows)]
+            for target, column in enumerate(columns):
+                yield _Part(self, rows, target, Dual(bag, column[rows], C * copies, epsilon))
 
     def _predict(self, inputs: Array) -> Array:
         sums = self._kernel(self.x_scaling_.apply(inputs), self._rows) @ self.dual_coef_
         shape = (len(inputs), *np.shape(self.y_scaling_.centre))
         return self.y_scaling_.undo((sums + self.intercept_).reshape(shape))
+
+
+def _fit_together(models: Sequence[BaggedSVR], inputs: Array, targets: Array, tol: float) -> None:
+    """Fit several models to the same rows. Small duals are quicker to solve in batches."""
+    parts = (part for model in models for part in model._pose(inputs, targets))
+    with threads_for(len(inputs)):
+        for batch in batches(parts, size=lambda part: part.dual.gram.size):
+            betas = solve([part.dual for part in batch], "auto", tol)
+            for (model, rows, target, dual), beta in zip(batch, betas, strict=True):
+                model.dual_coef_[rows, target] += beta / model.bags
+                model.intercept_[target] += dual.bias(beta) / model.bags

@@ -20,13 +20,12 @@ from ._kernels import (
     settle_gamma,
 )
 from ._replicates import Replicates, number_rows
-from ._solvers.svr_choice import solve, solve_indefinite
+from ._solvers.svr_choice import batches, solve, solve_indefinite
 from ._solvers.svr_polish import polish
 from ._solvers.threads import threads_for
 from ._svr_dual import Dual
 
 MAX_ROWS = 8_000
-_BATCH_ENTRIES = 1_000_000  # of kernel matrices held at once, in a search
 
 
 class _Rows:
@@ -223,20 +222,16 @@ class DualSVR(KernelRegressor):
                 model._check_parameters()
                 groups.setdefault((model.kernel, model.standardize), []).append((index, model))
 
-        results: list[Array] = []
-        batch: list[_Trial] = []
-        entries = 0
         checked = [_checked(fold) for fold in folds]
+        results = [np.full((len(candidates), len(tests)), np.nan) for *_, tests in checked]
+        trials = (
+            trial
+            for fold, out in zip(checked, results, strict=True)
+            for trial in _trials(groups, *fold, out)
+        )
         with threads_for(max((len(target) for _, target, _ in checked), default=0)):
-            for inputs, target, tests in checked:
-                results.append(np.full((len(candidates), len(tests)), np.nan))
-                for trial in _trials(groups, inputs, target, tests, results[-1]):
-                    batch.append(trial)
-                    entries += trial.dual.gram.size + trial.test_gram.size
-                    if entries > _BATCH_ENTRIES:
-                        _run(batch)
-                        batch, entries = [], 0
-            _run(batch)
+            for batch in batches(trials, lambda trial: trial.dual.gram.size + trial.test_gram.size):
+                _run(batch)
         return results
 
     def _check_parameters(self) -> None:

@@ -93,10 +93,11 @@ def elm_tries(
         For each split, every network's predictions for the training and test rows alike.
     """
     shape = (check_count("tries", tries), ELM_SETTINGS["hidden_units"], X.shape[1] + 1)
+    scaler = clone(scaler)
     for seed, (train, _) in enumerate(splits):
         draws = np.random.default_rng(seed).random(shape).transpose(0, 2, 1)
         biases, weights = draws[:, :1], 2 * draws[:, 1:] - 1
-        scaled = clone(scaler).fit(X[train]).transform(X)
+        scaled = scaler.fit(X[train]).transform(X)
         # As in `ELM`, a factor that is constant in the training rows has no effect.
         scaled = np.where(np.ptp(X[train], axis=0) > 0, scaled, scaled[train[0]])
         hidden = expit(scaled @ weights + biases)

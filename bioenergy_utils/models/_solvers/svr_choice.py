@@ -1,7 +1,8 @@
 """Which solver gets which dual, and what is done about a kernel that is not positive definite."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 from sklearn import config_context
@@ -13,6 +14,22 @@ from .._kernels import feature_variance
 from .._svr_dual import Dual
 from .svr_interior import interior_point
 from .svr_polish import polish
+
+Item = TypeVar("Item")
+_BATCH_ENTRIES = 1_000_000  # of kernel matrices held at once
+
+
+def batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Collect items into batches for `solve`, so that they are never all in memory."""
+    batch: list[Item] = []
+    entries = 0
+    for item in items:
+        batch.append(item)
+        entries += size(item)
+        if entries > _BATCH_ENTRIES:
+            yield batch
+            batch, entries = [], 0
+    yield batch
 
 
 def solve(duals: Sequence[Dual], solver: str, tol: float) -> list[Array]:
