@@ -5,8 +5,7 @@ of printed scores against itself, and needs no ledger.
 """
 
 from .display import SUMMARY_TYPE
-from .evidence import MIN_RERUNS, UNJUDGED, VERDICTS, Evidence, band, judge
-from .findings import OUTCOMES
+from .evidence import MIN_RERUNS, VERDICTS, Evidence, band, judge
 from .ledger import Ledger
 from .printed import ROUNDINGS, Claim
 from .score_intervals import score_intervals
@@ -15,10 +14,8 @@ from .score_table import read_scores
 
 __all__ = [
     "MIN_RERUNS",
-    "OUTCOMES",
     "ROUNDINGS",
     "SUMMARY_TYPE",
-    "UNJUDGED",
     "VERDICTS",
     "Claim",
     "Evidence",

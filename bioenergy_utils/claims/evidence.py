@@ -9,16 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
-from .printed import EITHER, ROUNDED, Claim
+from .printed import EITHER, ROUNDED, UNJUDGED_ROLES, Claim
 
 VERDICTS = ("inconsistent", "reproduced", "consistent", "within spread", "differs", "needs data")
 INCONSISTENT, REPRODUCED, CONSISTENT, WITHIN_SPREAD, DIFFERS, NEEDS_DATA = VERDICTS
-UNJUDGED = ("not judged", "quoted", "input")
-NOT_JUDGED = UNJUDGED[0]
+NOT_JUDGED = "not judged"
+UNJUDGED = (NOT_JUDGED, *UNJUDGED_ROLES)
 NOT_CHECKED = "not checked"  # no cell has given evidence yet
 AGREEING = (REPRODUCED, CONSISTENT, WITHIN_SPREAD)
 MIN_RERUNS = 200
 TAIL = 0.025
+# The kinds of evidence that are arithmetic on the paper's other numbers, and those that need rows.
+FROM_PRINTED = ("cross-check", "follows")
+FROM_ROWS = ("computed", "rerun")
 
 _TOO_WIDE = 0.8  # a band that covers this share of the possible values excludes almost nothing
 # Among the readings of one claim, the kindest verdict counts.
@@ -99,15 +102,15 @@ def judge(claim: Claim, evidence: Evidence, rounding: str = EITHER) -> Judgement
     else:
         found = _judge_value(claim, evidence, rounding)
     if evidence.other_data:
-        note = _joined(f"our value is from other data: {evidence.other_data}", found.note)
+        note = joined(f"our value is from other data: {evidence.other_data}", found.note)
         return Judgement(NEEDS_DATA, found.ours, note, anchor=evidence.anchor)
-    condition = _joined(evidence.condition, found.condition) if found.verdict else ""
+    condition = joined(evidence.condition, found.condition) if found.verdict else ""
     return found._replace(condition=condition, anchor=evidence.anchor)
 
 
 def _judge_value(claim: Claim, evidence: Evidence, rounding: str) -> Judgement:
     agrees, ours = claim.allows(evidence.ours, rounding), claim.format(evidence.ours)
-    if evidence.kind in ("cross-check", "follows"):
+    if evidence.kind in FROM_PRINTED:
         if not agrees:
             return Judgement(INCONSISTENT, ours, f"from {evidence.how}")
         verdict = CONSISTENT if evidence.kind == "follows" else ""
@@ -147,13 +150,11 @@ def _judge_reruns(claim: Claim, evidence: Evidence, rounding: str) -> Judgement:
         note = f"our value is the most common result of {total:,} reruns"
         place = f"{100 * reach / total:.1f} % of them give the printed result"
         possible = ["yes", "no"] if claim.printed in ("yes", "no") else possible
-        too_wide = (
-            possible is not None and min(map(outcomes.__getitem__, possible)) >= needed * total
-        )
-    note = _joined(note, "" if evidence.other_data else place, evidence.how)
+        too_wide = possible is not None and all(outcomes[p] >= needed * total for p in possible)
+    note = joined(note, "" if evidence.other_data else place, evidence.how)
     if reach / total >= needed and too_wide:
         return Judgement(
-            NOT_JUDGED, ours, _joined("the reruns vary too much to test this value", note)
+            NOT_JUDGED, ours, joined("the reruns vary too much to test this value", note)
         )
     doubt = stats.binomtest(int(reach), total).proportion_ci(0.95, method="wilson")
     verdict = WITHIN_SPREAD if reach / total >= needed else DIFFERS
@@ -165,11 +166,11 @@ def weigh(claim: Claim, judged: Mapping[Evidence, Judgement]) -> Judgement:
     if claim.role in UNJUDGED:
         return Judgement(claim.role)
     # A contradiction must stand under every reading of one piece of arithmetic.
-    sums: dict[str, list[Evidence]] = {}
+    by_arithmetic: dict[str, list[Evidence]] = {}
     for evidence in judged:
-        if evidence.kind in ("cross-check", "follows"):
-            sums.setdefault(evidence.how, []).append(evidence)
-    for readings in sums.values():
+        if evidence.kind in FROM_PRINTED:
+            by_arithmetic.setdefault(evidence.how, []).append(evidence)
+    for readings in by_arithmetic.values():
         if all(judged[each].verdict == INCONSISTENT for each in readings):
             return _with_all_readings(judged[readings[0]], readings)
 
@@ -178,18 +179,19 @@ def weigh(claim: Claim, judged: Mapping[Evidence, Judgement]) -> Judgement:
     if best is None or not judged[best].verdict:
         return Judgement(NOT_CHECKED)
     found, readings = judged[best], [each for each in judged if each.kind == best.kind]
-    readings = sums[best.how] if best.kind == "follows" else readings
+    readings = by_arithmetic[best.how] if best.kind == "follows" else readings
     passing = [each for each in readings if judged[each].verdict == found.verdict]
     if found.verdict in AGREEING and len(passing) < len(readings):
-        found = found._replace(condition=_joined(found.condition, name_readings(passing, readings)))
+        found = found._replace(condition=joined(found.condition, name_readings(passing, readings)))
     elif found.verdict == DIFFERS:
         found = _with_all_readings(found, readings)
         found = found._replace(borderline=any(judged[each].borderline for each in readings))
     agreed = [judged[each].note for each in others if not judged[each].verdict]
-    return found._replace(note=_joined(found.note, *agreed))
+    return found._replace(note=joined(found.note, *agreed))
 
 
 def _rank(found: Judgement) -> tuple[int, bool, bool]:
+    """Put the kindest verdict first. Among equals, prefer one with a value, then a clear one."""
     is_weak = found.borderline and found.verdict != DIFFERS
     return _KINDEST_FIRST.index(found.verdict), not found.ours, is_weak
 
@@ -198,7 +200,7 @@ def _with_all_readings(found: Judgement, readings: list[Evidence]) -> Judgement:
     if len(readings) == 1:
         return found
     shown = f"none of the {len(readings)} readings agrees; our value is {readings[0].label}"
-    return found._replace(note=_joined(found.note, shown))
+    return found._replace(note=joined(found.note, shown))
 
 
 def name_readings(some: Sequence[Evidence], every: Sequence[Evidence]) -> str:
@@ -217,5 +219,6 @@ def name_readings(some: Sequence[Evidence], every: Sequence[Evidence]) -> str:
     return f"{labels[0]}, or under {len(labels) - 1} other reading{'s' * (len(labels) > 2)}"
 
 
-def _joined(*parts: str) -> str:
+def joined(*parts: str) -> str:
+    """Join notes or conditions, leaving out the empty and the repeated ones."""
     return "; ".join(dict.fromkeys(filter(None, parts)))

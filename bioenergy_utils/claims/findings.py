@@ -13,6 +13,7 @@ from .evidence import (
     AGREEING,
     CONSISTENT,
     DIFFERS,
+    FROM_ROWS,
     INCONSISTENT,
     NEEDS_DATA,
     NOT_CHECKED,
@@ -22,13 +23,12 @@ from .evidence import (
     WITHIN_SPREAD,
     Evidence,
     Judgement,
+    joined,
     name_readings,
 )
 
-OUTCOMES = ("holds", "does not hold", "unclear", "not tested")
-HOLDS, DOES_NOT_HOLD, UNCLEAR, NOT_TESTED = OUTCOMES
+HOLDS, DOES_NOT_HOLD, UNCLEAR, NOT_TESTED = "holds", "does not hold", "unclear", "not tested"
 
-_ON_ROWS = ("computed", "rerun")
 _WORST_FIRST = (
     NOT_CHECKED,
     INCONSISTENT,
@@ -108,8 +108,8 @@ def worst(judgements: Sequence[Judgement]) -> tuple[str, str]:
         conditions = [found.condition for found in ranked if found.verdict in AGREEING]
     elif "" in conditions:  # one claim gives the verdict with no condition at all
         return verdict, ""
-    parts = (part for condition in conditions for part in condition.split("; ") if part)
-    return verdict, "; ".join(dict.fromkeys(parts))
+    parts = (part for condition in conditions for part in condition.split("; "))
+    return verdict, joined(*parts)
 
 
 def together(scores: Sequence[Mapping[Evidence, Judgement]]) -> Judgement | None:
@@ -118,7 +118,7 @@ def together(scores: Sequence[Mapping[Evidence, Judgement]]) -> Judgement | None
     Returns None if they share fewer than two readings, or if we lack the paper's rows.
     """
     by_reading = [
-        {each.label: (each, found) for each, found in judged.items() if each.kind in _ON_ROWS}
+        {each.label: (each, found) for each, found in judged.items() if each.kind in FROM_ROWS}
         for judged in scores
     ]
     if not by_reading or len(shared := set.intersection(*map(set, by_reading))) < 2:
@@ -138,4 +138,4 @@ def together(scores: Sequence[Mapping[Evidence, Judgement]]) -> Judgement | None
         return Judgement(DIFFERS, condition=readings[0].condition)
     verdict, condition = worst(verdicts[readings.index(passing[0])])
     named = name_readings(passing, readings) if len(passing) < len(readings) else ""
-    return Judgement(verdict, condition="; ".join(filter(None, [condition, named])))
+    return Judgement(verdict, condition=joined(condition, named))

@@ -11,7 +11,18 @@ from numpy.typing import ArrayLike
 
 from .._paths import DATA
 from .display import FindingsTable, LedgerSummary, LedgerTable
-from .evidence import INCONSISTENT, MIN_RERUNS, NOT_CHECKED, Evidence, Judgement, judge, weigh
+from .evidence import (
+    FROM_PRINTED,
+    FROM_ROWS,
+    INCONSISTENT,
+    MIN_RERUNS,
+    NOT_CHECKED,
+    Evidence,
+    Judgement,
+    joined,
+    judge,
+    weigh,
+)
 from .findings import (
     NOT_TESTED,
     UNCLEAR,
@@ -25,7 +36,7 @@ from .findings import (
 from .printed import Claim, read_claims
 from .score_report import check_scores
 from .score_rules import apply_rules
-from .score_table import parse_rows
+from .score_table import LABELS, parse_rows
 
 Reading = str | Mapping[str, str]
 
@@ -144,12 +155,12 @@ class Ledger:
             The contradictions.
         """
         printed = layout.map(lambda cell: self[cell].printed if cell in self.claims else cell)
-        for name in layout.columns.intersection(["model", "rows", "target"]):
+        for name in layout.columns.intersection(LABELS):
             printed[name] = layout[name]
         for check in apply_rules(parse_rows(printed), **options):
             if (key := layout[check.score].iloc[check.row]) in self.claims:
                 kind = "follows" if check.is_equation else "cross-check"
-                assumed = "; ".join(filter(None, [condition, check.condition]))
+                assumed = joined(condition, check.condition)
                 rule = f"the rule “{check.source}”"
                 self._record(key, kind, check.implied, rule, assumed, reading)
         return check_scores(printed, **options)
@@ -227,11 +238,11 @@ class Ledger:
         claim = self[key]
         named = {"Reading": reading} if isinstance(reading, str) else reading
         choices = {name: choice for name, choice in named.items() if choice}
-        other_data = self.data if kind in ("computed", "rerun") and not self.paper_rows else ""
+        other_data = self.data if kind in FROM_ROWS and not self.paper_rows else ""
         anchor = self.locate(key)
         evidence = Evidence(kind, ours, how, condition, choices, possible, other_data, anchor)
         # A cell that is run again replaces its own evidence.
-        slot = kind, how if kind in ("cross-check", "follows") else "", evidence.label
+        slot = kind, how if kind in FROM_PRINTED else "", evidence.label
         self._evidence[key][slot] = evidence, judge(claim, evidence)
 
     def evidence(self, key: str) -> dict[Evidence, Judgement]:
@@ -315,19 +326,23 @@ class Ledger:
         """Return the findings, each with its verdict and its outcome on independent rows."""
         rows = []
         for key, finding in self.findings.items():
-            claims = [claim for claim in self.claims.values() if claim.finding == key]
-            judgements = []
-            for run in dict.fromkeys(claim.run for claim in claims):
-                scores = {claim: self.evidence(claim.id) for claim in claims if claim.run == run}
-                alone = [weigh(claim, judged) for claim, judged in scores.items()]
-                joint = together(list(scores.values())) if run else None
-                if joint:  # it replaces the readings that each score would choose alone
-                    alone = [joint, *(found for found in alone if found.verdict == INCONSISTENT)]
-                judgements += alone
-            verdict, condition = worst(judgements)
+            verdict, condition = worst(self._judge_claims_of(key))
             extra = {"verdict": verdict, "condition": condition, "outcome": finding.outcome}
             rows.append(vars(finding) | extra)
         return pd.DataFrame(rows).set_index("id")
+
+    def _judge_claims_of(self, finding: str) -> list[Judgement]:
+        """Judge each claim of a finding, and the scores of one fitted model together."""
+        claims = [claim for claim in self.claims.values() if claim.finding == finding]
+        judgements = []
+        for run in dict.fromkeys(claim.run for claim in claims):
+            scores = {claim: self.evidence(claim.id) for claim in claims if claim.run == run}
+            alone = [weigh(claim, judged) for claim, judged in scores.items()]
+            joint = together(list(scores.values())) if run else None
+            if joint:  # it replaces the readings that each score would choose alone
+                alone = [joint, *(found for found in alone if found.verdict == INCONSISTENT)]
+            judgements += alone
+        return judgements
 
     def findings_table(self) -> FindingsTable:
         """Show the findings."""

@@ -15,7 +15,8 @@ from .._rounding import fixed
 
 ROUNDINGS = ("rounded or cut short", "rounded", "cut short")
 EITHER, ROUNDED, CUT_SHORT = ROUNDINGS
-ROLES = ("", "headline", "count", "quoted", "input")
+UNJUDGED_ROLES = ("quoted", "input")
+ROLES = ("", "headline", "count", *UNJUDGED_ROLES)  # "headline" is accepted, and has no effect
 
 _NUMBER = r"-?\d+(?:\.\d+)?"
 # A number as it is pasted from a paper, such as −0.5, 1,272, 93 % or 0.8–0.9.
@@ -32,8 +33,8 @@ def stands_for(number: str, rounding: str = EITHER) -> tuple[float, float]:
     """
     value = Decimal(number)
     step = 10.0 ** int(value.as_tuple().exponent)
-    # The hair keeps a tie, such as 18.9175 against 18.918, a tie.
-    toward_zero = 1e-6 + (0 if rounding == CUT_SHORT else 0.5)
+    # In steps of the last digit. The extra millionth lets a tie pass, as 18.9175 does for 18.918.
+    toward_zero = 1e-6 if rounding == CUT_SHORT else 0.500001
     away = 0.500001 if rounding == ROUNDED else 1 - 1e-9
     below, above = (toward_zero if value > 0 else away), (toward_zero if value < 0 else away)
     return float(value) - below * step, float(value) + above * step
@@ -131,7 +132,7 @@ def read_claims(path: Path) -> dict[str, Claim]:
     for claim in claims.values():
         check_choice(f"The role of {claim.id}", claim.role, ROLES)
         is_number = re.fullmatch(rf"\s*{_PASTED}(?:\s*(?:[-–]|to)\s*{_PASTED})?", claim.printed)
-        if is_number and not claim.numbers and claim.role not in ("quoted", "input"):
+        if is_number and not claim.numbers and claim.role not in UNJUDGED_ROLES:
             raise ValueError(
                 f"Claim {claim.id!r} is printed as {claim.printed!r}. Write plain decimals "
                 "with no unit, as in -0.5, <1.2 or 0.8 to 0.9."

@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from .._checks import check_choice
+from .evidence import joined
 from .score_table import Row
 
 R2_MEANINGS = ("unstated", "1 - SSE/SST", "r squared")
@@ -60,7 +61,8 @@ def apply_rules(rows: list[Row], r2: str = "unstated") -> list[Check]:
     check_choice("r2", r2, R2_MEANINGS)
     checks, sound = [], []
     for row in rows:  # an impossible value is reported once, and takes no part in other rules
-        checks += (impossible := list(_impossible(row)))
+        impossible = list(_impossible(row))
+        checks += impossible
         spoiled = {check.score for check in impossible}
         sound.append(replace(row, scores={k: v for k, v in row.scores.items() if k not in spoiled}))
     # Means over folds or repeats keep the order of the error scores, and obey no equation.
@@ -107,7 +109,10 @@ def _check(
 
 
 def _sources(*spans: Span | None, n: int | None = None) -> str:
-    named = [span.source for span in spans if span and span.source] + [f"n = {n}"] * bool(n)
+    """List the printed numbers behind some ranges, each once. A source may itself be a list."""
+    named = [span.source for span in spans if span and span.source]
+    if n:
+        named.append(f"n = {n}")
     return ", ".join(dict.fromkeys(", ".join(named).split(", ")))
 
 
@@ -194,7 +199,7 @@ def _squared_errors(row: Row) -> Iterator[Check]:
         printed = row.scores[name].low ** (1 if mse else 2)
         # Regression programs divide by n less the number of coefficients.
         is_larger = square.high < printed <= 2 * square.high
-        condition = "if SSE is divided by n, and not by the degrees of freedom" * is_larger
+        condition = "if SSE is divided by n, and not by the degrees of freedom" if is_larger else ""
         yield _check(row, name, allowed, rule, condition, is_equation=True)
 
 
@@ -236,7 +241,7 @@ def _r2_check(row: Row, allowed: Span, rule: str, r2: str, is_equation: bool) ->
     if r2 == "r squared":
         return _check(row, "R2", allowed._replace(high=1), f"{rule}, and r² ≥ R²")
     in_doubt = r2 == "unstated" and row.scores["R2"].low > allowed.high
-    return _check(row, "R2", allowed, rule, _NOT_R_SQUARED * in_doubt, is_equation)
+    return _check(row, "R2", allowed, rule, _NOT_R_SQUARED if in_doubt else "", is_equation)
 
 
 def _r2_against_errors(row: Row, rows: list[Row], r2: str) -> Iterator[Check]:
@@ -291,7 +296,7 @@ def _r2_against_other_models(row: Row, rows: list[Row], r2: str) -> Iterator[Che
         allowed = _r2_from(square, Span(floor.low, ceiling.high))
         allowed = allowed._replace(source=f"{square.source} for this model, and {sources}")
         rule = "On the same rows, MSE / (1 − R²) is the same for every model"
-        yield _check(row, "R2", allowed, rule, _NOT_R_SQUARED * (r2 == "unstated"))
+        yield _check(row, "R2", allowed, rule, _NOT_R_SQUARED if r2 == "unstated" else "")
 
 
 def _mape_against_range(row: Row, rows: list[Row]) -> Iterator[Check]:
@@ -305,11 +310,10 @@ def _mape_against_range(row: Row, rows: list[Row]) -> Iterator[Check]:
     largest = max(abs(high.high), abs(low.low) if low else 0) if high else math.inf
     most = 100 * mae.high / low.low if low and low.low > 0 else math.inf
     allowed = Span(100 * mae.low / largest, most, _sources(mae, low, high))
-    text, *ends = row.scores["MAPE"]
-    as_fraction = (
-        "%" not in text and 100 * ends[0] <= most and ends[1] < allowed.low <= 100 * ends[1]
-    )
-    condition = "if MAPE is in per cent, and not a fraction" * as_fraction
+    mape = row.scores["MAPE"]
+    fits_times_100 = 100 * mape.low <= allowed.high and 100 * mape.high >= allowed.low
+    may_be_fraction = "%" not in mape.text and mape.high < allowed.low and fits_times_100
+    condition = "if MAPE is in per cent, and not a fraction" if may_be_fraction else ""
     yield _check(row, "MAPE", allowed, "100 MAE / max ≤ MAPE ≤ 100 MAE / min", condition)
 
 
@@ -333,6 +337,7 @@ def _whole_against_parts(row: Row, rows: list[Row], r2: str) -> Iterator[Check]:
             return
 
     def pooled(spans: list[Span | None]) -> Span | None:
+        """Give the range of the sets' weighted mean. With no sizes, any weights are possible."""
         known = [span for span in spans if span]
         if len(known) < len(parts):
             return None
@@ -359,7 +364,7 @@ def _whole_against_parts(row: Row, rows: list[Row], r2: str) -> Iterator[Check]:
     fits = [_span(part, "R2") for part in parts]
     if "R2" in row.scores and r2 != "r squared" and (mean := pooled(fits)):
         least = Span(min(span.low for span in fits if span), 1, mean.source)
-        doubts = "; ".join(filter(None, [condition, _NOT_R_SQUARED * (r2 == "unstated")]))
+        doubts = joined(condition, _NOT_R_SQUARED if r2 == "unstated" else "")
         yield _check(
             row, "R2", least, "The overall R² is at least the lowest R² of the sets", doubts
         )

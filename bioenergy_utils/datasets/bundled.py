@@ -7,9 +7,10 @@ from .._paths import DATA
 from .simulated_hydrochar import simulate_hydrochar
 from .simulated_hydrogen import simulate_hydrogen
 
+_SHORT_NAMES = {"biodiesel": "biodiesel/runs", "biomass_hhv": "biomass_hhv/samples"}
 _MEASURED = {
-    "biodiesel": ("biodiesel/runs", "biodiesel runs (Faizollahzadeh Ardabili et al.)"),
-    "biomass_hhv": ("biomass_hhv/samples", "biomass samples (Ghugare et al.)"),
+    "biodiesel/runs": "biodiesel runs (Faizollahzadeh Ardabili et al.)",
+    "biomass_hhv/samples": "biomass samples (Ghugare et al.)",
 }
 _SIMULATED = {"simulated_hydrogen": simulate_hydrogen, "simulated_hydrochar": simulate_hydrochar}
 
@@ -34,13 +35,13 @@ def load(name: str) -> pd.DataFrame:
     'Measured: 536 biomass samples (Ghugare et al.)'
     """
     files = sorted(f"{path.parent.name}/{path.stem}" for path in DATA.glob("*/*.csv"))
-    check_choice("The table's name", name, [*_MEASURED, *_SIMULATED, *files])
+    check_choice("The table's name", name, [*_SHORT_NAMES, *_SIMULATED, *files])
     if name in _SIMULATED:
         return _SIMULATED[name]()
-    file = _MEASURED[name][0] if name in _MEASURED else name
+    file = _SHORT_NAMES.get(name, name)
     table = pd.read_csv(DATA / f"{file}.csv", encoding="utf-8")
-    if source := dict(_MEASURED.values()).get(file):
-        table.attrs["label"] = f"Measured: {len(table)} {source}"
+    if file in _MEASURED:
+        table.attrs["label"] = f"Measured: {len(table)} {_MEASURED[file]}"
     else:
         study, title = file.replace("_", " ").split("/")
         table.attrs["label"] = f"Printed: {title} of the {study} paper"

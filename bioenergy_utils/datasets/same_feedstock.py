@@ -101,7 +101,9 @@ def feedstocks(names: pd.Series) -> pd.Series:
         number = "".join(re.findall(r" \d+$", name))
         keys.append(words[0].removesuffix("s")[:4] + number if words else name)
         labels.append(words[0] + number if words else name)
-    shortest = dict(sorted(zip(keys, labels, strict=True), key=lambda p: (-len(p[1]), p[1])))
+    # A dict keeps the last label that it is given for a key, so the shortest must come last.
+    pairs = zip(keys, labels, strict=True)
+    shortest = dict(sorted(pairs, key=lambda pair: (-len(pair[1]), pair[1])))
     return pd.Series([shortest[key] for key in keys], index=names.index, name="feedstock")
 
 

@@ -13,7 +13,8 @@ _WASTES = {
     "food waste": ((1.5, 12), (43, 53), (5.8, 7.6), (1.2, 5), (9, 22)),
     "cattle manure": ((7, 20), (43, 51), (5.4, 6.8), (2.2, 4.6), (14, 25)),
 }
-_INPUTS = ["C", "H", "N", "O", "ash", "VM", "FC", "temperature", "time", "water"]
+_ANALYSIS = ["C", "H", "N", "O", "ash"]
+_INPUTS = [*_ANALYSIS, "VM", "FC", "temperature", "time", "water"]
 
 
 def true_hydrochar(table: pd.DataFrame) -> pd.DataFrame:
@@ -71,11 +72,11 @@ def simulate_hydrochar(
 
 def _carbonise(table: pd.DataFrame, errors: Array) -> pd.DataFrame:
     """Follow each element of 100 kg of dry feed into the char."""
-    inputs = read_inputs(table, _INPUTS)
-    volatile, fixed, temperature, time, water = inputs[5:]
-    if np.any(inputs[0] * (volatile + fixed) * time == 0) or np.any(water >= 100):
+    *analysis, volatile, fixed, temperature, time, water = read_inputs(table, _INPUTS)
+    carbon, total = analysis[0], sum(analysis)
+    if np.any(carbon * (volatile + fixed) * time == 0) or np.any(water >= 100):
         raise ValueError("A run needs some C, some VM or FC, a time above 0 and water below 100 %.")
-    feed = dict(zip(_INPUTS, 100 * inputs[:5] / inputs[:5].sum(axis=0), strict=False))
+    feed = {name: 100 * share / total for name, share in zip(_ANALYSIS, analysis, strict=True)}
     feed_hhv = fuel.channiwala_parikh(feed)
     if np.any(feed_hhv <= 0):
         raise ValueError("A feed has too little C and H to have a heating value.")

@@ -14,7 +14,8 @@ _KINDS = {
     "seed cake": ((4, 9), (50, 60), (6.5, 8.2), (3, 7), (10, 20)),
     "sludge": ((25, 48), (46, 55), (6.3, 7.8), (4, 8.5), (6, 16)),
 }
-_INPUTS = "C H O VM FC ash temperature heating_rate particle_size gas_flow"
+_FEED = ["C", "H", "O", "VM", "FC", "ash"]
+_SETTINGS = ["temperature", "heating_rate", "particle_size", "gas_flow"]
 
 
 def true_hydrogen(table: pd.DataFrame) -> pd.Series:
@@ -71,9 +72,8 @@ def simulate_hydrogen(
 
 def _odds(table: pd.DataFrame) -> Array:
     """Return moles of H2 per mole of the other gases."""
-    c, h, o, volatile, fixed, ash, temperature, rate, size, flow = read_inputs(
-        table, _INPUTS.split()
-    )
+    inputs = read_inputs(table, _FEED + _SETTINGS)
+    c, h, o, volatile, fixed, ash, temperature, rate, size, flow = inputs
     if np.any(c * (volatile + fixed) == 0):
         raise ValueError("A feed needs some C, and some VM or FC.")
     core = temperature - 4 * size * np.sqrt(rate / 10)  # a large, fast-heated particle lags

@@ -8,7 +8,6 @@ A gap in a row gives a gap in that row's result.
 
 from .arithmetic import (
     ATOMIC_MASS,
-    LATENT_HEAT,
     atomic_ratio,
     carbon_recovery,
     channiwala_parikh,
@@ -28,7 +27,6 @@ __all__ = [
     "BASES",
     "FLAG_RULES",
     "FUEL",
-    "LATENT_HEAT",
     "PROXIMATE",
     "ULTIMATE",
     "atomic_ratio",

@@ -71,8 +71,11 @@ def convert_basis(
     >>> round(convert_basis(40.0, "ar", "daf", moisture=20, ash_db=5), 2)
     52.63
     """
-    given = {"ar": ("moisture", moisture), "ad": ("moisture_ad", moisture_ad)}
-    given["daf"] = ("ash_db", ash_db)
+    given = {
+        "ar": ("moisture", moisture),
+        "ad": ("moisture_ad", moisture_ad),
+        "daf": ("ash_db", ash_db),
+    }
 
     def mass_per_dry_mass(basis: str) -> Any:
         check_choice("A basis", basis, BASES)
@@ -140,7 +143,7 @@ def on_basis(
         columns = [name for name in table if str(name).removeprefix("char_") in fuel]
     stated, result = stated_bases(table), table.copy()
     for prefix in ("", "char_"):
-        names = [name for name in columns if name.startswith("char_") == bool(prefix)]
+        names = [name for name in columns if _prefix(name) == prefix]
         _refuse_half_stated(names, stated, prefix)
         moves = {}
         for name in names:
@@ -170,13 +173,17 @@ def _names(table: Any) -> list[Any]:
     return [table.name] if is_column else list(table.keys())
 
 
+def _prefix(name: str) -> str:
+    return "char_" if name.startswith("char_") else ""
+
+
 def _column(table: pd.DataFrame, name: str) -> Any:
     return numeric_columns(table, [name])[name].to_numpy()
 
 
 def _converted(table: pd.DataFrame, name: str, source: str, target: str) -> Any:
     """Convert one column, with the ash and moisture of the same material."""
-    prefix, stated = "char_" * name.startswith("char_"), stated_bases(table)
+    prefix, stated = _prefix(name), stated_bases(table)
     ash, moisture = f"{prefix}ash", f"{prefix}moisture"
     problem = f"{name} is {BASES[source]}, and is needed {BASES[target]}."
     if name in (moisture, f"{prefix}LHV") or (name, source) == (ash, "daf"):

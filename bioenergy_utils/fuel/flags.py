@@ -114,9 +114,12 @@ def _calculated(fuel: pd.DataFrame) -> Array:
     for estimate, fitted in _formulas(fuel, distinct):
         miss = np.abs(fuel["HHV"].to_numpy() - np.asarray(estimate))
         for rounding in (0.006, 0.02, 0.06):
-            # Of the measured values within ten roundings, at most 15 % fall within one.
+            # A fitted formula matches some rows in any case, so that many do not count.
             free = max(fitted - np.sum(distinct & found & (miss <= rounding)), 0)
-            hits, near = (np.sum(miss[distinct & ~found] <= k * rounding) - free for k in (1, 10))
+            hits = np.sum(miss[distinct & ~found] <= rounding) - free
+            near = np.sum(miss[distinct & ~found] <= 10 * rounding) - free
+            # Of the measured values within ten roundings, at most 15 % fall within one.
+            # bdtrc gives the binomial probability of at least this many hits.
             if hits > 0 and bdtrc(hits - 1, near, 0.15) < 1e-4:
                 found |= miss <= rounding * (2 if fitted else 1)  # fitted weights are inexact
     return found

@@ -35,7 +35,8 @@ _CELL = re.compile(
 )
 # 1,234 and 1.234 are each a thousand in some countries and about one in others.
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_PROOF = {
+# A mark is surely decimal where it cannot mark thousands: 45,2 or 0,123 or 1234,567 or 1.234,5.
+_SHOWS_DECIMAL = {
     mark: re.compile(
         rf"[{mark}](?:\d\d?|\d{{4,}})(?![\d%])|(?<!\d)0[{mark}]\d|\d{{4}}[{mark}]\d"
         rf"|[{other}]\d{{3}}[.,]\d"
@@ -81,10 +82,13 @@ class Column:
     rows: np.ndarray
     cells: np.ndarray
 
+    def name_cell(self, index: int) -> str:
+        """Name a cell, to begin a message."""
+        return f"Cell {letter(self.position)}{self.rows[index] + 1} of column {self.label!r}"
+
     def point_at(self, index: int) -> str:
         """Name a cell and its content, to begin a message."""
-        place = f"{letter(self.position)}{self.rows[index] + 1}"
-        return f"Cell {place} of column {self.label!r} holds {as_text(self.cells[index])!r}"
+        return f"{self.name_cell(index)} holds {as_text(self.cells[index])!r}"
 
     @cached_property
     def distinct(self) -> tuple[np.ndarray, np.ndarray]:
@@ -104,7 +108,8 @@ class Column:
     @cached_property
     def decimal_marks(self) -> set[str]:
         """The marks that some cell shows to be decimal, as 45,2 does and 1,234 does not."""
-        return {mark for mark in ".," if mark in self.typed and _PROOF[mark].search(self.typed)}
+        present = [mark for mark in ".," if mark in self.typed]
+        return {mark for mark in present if _SHOWS_DECIMAL[mark].search(self.typed)}
 
 
 @dataclass(frozen=True)
@@ -116,6 +121,10 @@ class Rules:
     missing: frozenset[str]
     file_marks: set[str]
     marks_are_shown: bool  # by some cell, and not merely assumed
+
+    def is_gap(self, text: str) -> bool:
+        """Tell whether text means "no value", in the caller's words or in the usual ones."""
+        return text in self.missing or is_missing(text)
 
 
 def file_marks(columns: list[Column], delimiter: str | None) -> tuple[set[str], bool]:
@@ -131,14 +140,13 @@ def file_marks(columns: list[Column], delimiter: str | None) -> tuple[set[str], 
 def read_text(column: Column, rules: Rules, is_name: bool) -> pd.Series:
     """Read a column as text. A sample may be called "NA" or "-"; a category is then missing."""
     codes, distinct = column.distinct
-    texts: list[str | None] = [
-        None
-        if not text
-        or text in rules.missing
-        or ((not is_name or text[0] == "#") and is_missing(text))
-        else text
-        for text in map(as_text, distinct.tolist())
-    ]
+
+    def is_gap(text: str) -> bool:
+        if is_name and not text.startswith("#"):  # an error such as #N/A is never a name
+            return not text or text in rules.missing
+        return rules.is_gap(text)
+
+    texts = [None if is_gap(text) else text for text in map(as_text, distinct.tolist())]
     return pd.Series(np.array(texts, dtype=object)[codes], dtype="str")
 
 
@@ -167,11 +175,12 @@ class NotANumberError(TableError):
     def with_others(self, columns: list[Column], rules: Rules) -> "NotANumberError":
         """Add the first few words from the table's other columns of numbers."""
         texts = (as_text(cell) for c in columns if c.is_numeric for cell in c.distinct[1][:2000])
-        words = [t for t in texts if not (is_number(t) or is_missing(t) or t in rules.missing)]
+        words = [text for text in texts if not is_number(text) and not rules.is_gap(text)]
         return NotANumberError(*self._cell, rules, list(dict.fromkeys(words))[:12])
 
 
 def _to_float(text: str, decimal: str | None, is_percent: bool, applied: list[str]) -> float:
+    """Convert one number, and add to `applied` each rule that this needed."""
     if ". " in text:
         applied.append("closed the space after a decimal point")
     text = re.sub(_GAP, "", text).replace("−", "-").replace("–", "-")
@@ -182,7 +191,7 @@ def _to_float(text: str, decimal: str | None, is_percent: bool, applied: list[st
                 f"where {marks[0]!r} may mark decimals or thousands. Pass decimal='.' or "
                 "decimal=',' to say which is the decimal mark."
             )
-    elif marks:
+    elif marks:  # the last mark is the decimal one, unless it is repeated, as in 1,234,567
         decimal = marks[-1] if marks.count(marks[-1]) == 1 else ""
     for thousands in set(marks) - {decimal}:
         applied.append(f"took {thousands!r} to separate thousands")
@@ -191,14 +200,16 @@ def _to_float(text: str, decimal: str | None, is_percent: bool, applied: list[st
 
 
 def _evaluate(cell: re.Match[str], decimal: str | None, rules: Rules, applied: list[str]) -> float:
+    """Give the one value that a cell stands for, and add to `applied` each rule that was used."""
     is_percent = cell["unit"] == "%"
     value = _to_float(cell["value"], decimal, is_percent, applied)
     if cell["upper"]:
         if rules.ranges is None:
             raise _UnreadableError("a range. Pass ranges='midpoint' or ranges='missing'.")
-        applied.append(f"read a range as {rules.ranges.replace('mid', 'its mid')}")
+        is_midpoint = rules.ranges == "midpoint"
+        applied.append("read a range as its midpoint" if is_midpoint else "read a range as missing")
         upper = _to_float(cell["upper"], decimal, is_percent, applied)
-        value = (value + upper) / 2 if rules.ranges == "midpoint" else np.nan
+        value = (value + upper) / 2 if is_midpoint else np.nan
     if cell["below"]:
         applied.append("read a value below a limit as half that limit")
         value /= 2
@@ -215,8 +226,8 @@ def _read_plain(column: Column, decimal: str | None) -> np.ndarray:
     """Convert at once the distinct cells that are plain numbers, and leave NaN for the rest."""
     cells = column.distinct[1]
     if decimal != "." and ("." in column.typed or "," in column.typed):
-        # A point that is not the decimal mark must not pass for one.
-        comma = "." if decimal else ","
+        # A point that is not the decimal mark becomes "?", so that its cell does not pass as plain.
+        comma = "." if decimal == "," else ","
         swapped = [
             c.replace(".", "?").replace(",", comma) if isinstance(c, str) else c for c in cells
         ]
@@ -244,17 +255,28 @@ def _may_be_thousands(column: Column, mark: str, rules: Rules) -> bool:
     return padded or 10 * largest <= min(whole)
 
 
+def _decimal_mark(column: Column, rules: Rules, below_1000: bool) -> str | None:
+    """Give the caller's mark, or else the column's, or else the file's. None if it is in doubt."""
+    if rules.decimal:
+        return rules.decimal
+    marks = column.decimal_marks or rules.file_marks
+    if len(marks) != 1:
+        return None
+    (mark,) = marks
+    if below_1000:  # a stray 5,125 among percentages with points is not five thousand
+        other_mark = "," if mark == "." else "."
+        return None if other_mark in column.typed else mark
+    if not column.decimal_marks and _may_be_thousands(column, mark, rules):
+        return None
+    return mark
+
+
 def read_numbers(
     column: Column, rules: Rules, units: set[str], notes: list[str], below_1000: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
     """Give a column's values, and which were shown with %. A cell may end in one of `units`."""
     codes, distinct = column.distinct
-    marks = {rules.decimal} if rules.decimal else column.decimal_marks or rules.file_marks
-    decimal = next(iter(marks)) if len(marks) == 1 else None
-    if below_1000 and not rules.decimal and ("," if decimal == "." else ".") in column.typed:
-        decimal = None  # a stray 5,125 among percentages with points is not five thousand
-    if decimal and not (rules.decimal or column.decimal_marks or below_1000):
-        decimal = None if _may_be_thousands(column, decimal, rules) else decimal
+    decimal = _decimal_mark(column, rules, below_1000)
     is_percent = np.zeros(len(distinct), dtype=bool)
     values = _read_plain(column, decimal)
     if rules.missing:
@@ -264,8 +286,10 @@ def read_numbers(
     for k in np.flatnonzero(np.isnan(values)).tolist():
         shown = as_text(distinct[k])
         text = shown.translate(_FULL_WIDTH)
+        if not text:
+            continue
         if shown in rules.missing or is_missing(text):
-            rules_used["read as missing"] += [k] if text else []
+            rules_used["read as missing"].append(k)
         elif (match := _CELL.fullmatch(text)) and (
             not match["unit"] or as_unit(match["unit"]) in units
         ):
@@ -283,10 +307,8 @@ def read_numbers(
             rules_used[rule].append(k)
     counts = np.bincount(codes)
     for rule, used in rules_used.items():
-        if count := counts[used].sum():
-            examples = listing(repr(as_text(distinct[k])) for k in used[:3])
-            notes.append(
-                f"In {column.label!r}, {rule}: {count:,} cell{'s' * int(count > 1)}, such as "
-                f"{examples}."
-            )
+        count = counts[used].sum()
+        how_many = "1 cell" if count == 1 else f"{count:,} cells"
+        examples = listing(repr(as_text(distinct[k])) for k in used[:3])
+        notes.append(f"In {column.label!r}, {rule}: {how_many}, such as {examples}.")
     return values[codes], is_percent[codes]

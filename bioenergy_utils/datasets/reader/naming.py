@@ -151,7 +151,8 @@ def name_columns(
     fields = [field for field in fields if field.label not in dropped]
 
     # Moisture goes last, since its bases are not the ones to suggest for the whole table.
-    for name in sorted(dict.fromkeys(f.name for f in fields if f.name), key="moisture".__eq__):
+    names = dict.fromkeys(field.name for field in fields if field.name)
+    for name in sorted(names, key=lambda name: name == "moisture"):
         rivals = [field for field in fields if field.name == name]
         winner = _choose(name, rivals, basis, notes)
         for field in rivals:

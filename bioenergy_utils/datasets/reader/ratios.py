@@ -1,11 +1,13 @@
 """Columns of ratios, such as an alcohol to oil ratio of 6:1."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 
-from .cells import Column, Rules, as_text, is_missing
+from .cells import Column, Rules, as_text
 
+_SIGN = re.compile("[:：/]")
 _PART = r"\d+(?:[.,]\d+)?"
 _RATIO = re.compile(rf"(?P<first>{_PART})(?: ?[:：/] ?(?P<second>{_PART}))?")
 # A spreadsheet takes 6:1 for a time of day, and 30:1 for a duration.
@@ -16,20 +18,15 @@ _CLOCK = re.compile(r"time|date|duration|month|\bhh?:mm|\bmm:ss|min:s|h:min", re
 
 def read_ratios(column: Column, rules: Rules, notes: list[str]) -> np.ndarray | None:
     """Read a:b as a divided by b. Give None for any other column, such as one of times."""
-    if not re.search("[:：/]", column.typed) or _CLOCK.search(column.label):
+    if not _SIGN.search(column.typed) or _CLOCK.search(column.label):
         return None
     codes, distinct = column.distinct
     texts = [as_text(cell) for cell in distinct]
-    pairs = {text: _parts(text) for text in texts if not _is_gap(text, rules)}
+    pairs = {text: _parts(text) for text in texts if not rules.is_gap(text)}
     found = [pair for pair in pairs.values() if pair]
-    if len(found) < len(pairs) or not any(re.search("[:：/]", text) for text in pairs):
+    if len(found) < len(pairs) or not any(_SIGN.search(text) for text in pairs):
         return None
-    # Without a heading that says so, only a 1 on one side tells 6:1 from the time 6:10.
-    plainly = all(re.search(r"[:：] ?1$|^1 ?[:：] ?\d$", text) for text in pairs) or (
-        all(re.match("1 ?[:：] ?[1-9]", text) for text in pairs)
-        and any(re.fullmatch(r"1\D+\d", text) for text in pairs)
-    )
-    if not (plainly or _HEADING.search(column.label)):
+    if not (_HEADING.search(column.label) or _has_one_on_a_side(pairs)):
         return None
     if any(second == 0 for _, second in found):
         notes.append(
@@ -38,13 +35,17 @@ def read_ratios(column: Column, rules: Rules, notes: list[str]) -> np.ndarray | 
         )
         return None
     values = {text: pair[0] / pair[1] for text, pair in pairs.items() if pair}
-    example = next(text for text in values if re.search("[:：/]", text))
+    example = next(text for text in values if _SIGN.search(text))
     notes.append(f"In {column.label!r}, read ratios as numbers: {example} is {values[example]:g}.")
     return np.array([values.get(text, np.nan) for text in texts])[codes]
 
 
-def _is_gap(text: str, rules: Rules) -> bool:
-    return is_missing(text) or text in rules.missing
+def _has_one_on_a_side(texts: Collection[str]) -> bool:
+    """Tell 6:1 and 1:6 from times such as 6:10. A ratio of 1:12 needs one like 1:6 beside it."""
+    if all(re.search(r"[:：] ?1$|^1 ?[:：] ?\d$", text) for text in texts):
+        return True
+    all_start_with_one = all(re.match("1 ?[:：] ?[1-9]", text) for text in texts)
+    return all_start_with_one and any(re.fullmatch(r"1\D+\d", text) for text in texts)
 
 
 def _parts(text: str) -> tuple[float, float] | None:

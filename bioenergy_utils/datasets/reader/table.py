@@ -104,7 +104,7 @@ def read_table(
     >>> read_table(io.BytesIO(text.encode())).to_dict("records")
     [{'sample': 'Straw', 'C': 45.2, 'HHV': 18.1}]
     """
-    basis = find_basis(basis) or basis if basis else None
+    basis = (find_basis(basis) or basis) if basis else None  # "dry" is accepted for "db"
     for argument, value, options in (
         ("basis", basis, list(BASES)),
         ("ranges", ranges, ["midpoint", "missing"]),
@@ -138,15 +138,16 @@ def read_table(
     bases.record_bases(fields, of_rows, basis, _remarks(grid, [*header_rows, *body]))
     note_names(fields, notes)
     absent = _words(missing) | _words(not_applicable)
-    marks = cells.file_marks([f.column for f in fields if f.name != "sample"], grid.delimiter)
-    rules = cells.Rules(decimal, ranges, absent, *marks)
+    marks, marks_are_shown = cells.file_marks(_value_columns(fields), grid.delimiter)
+    rules = cells.Rules(decimal, ranges, absent, marks, marks_are_shown)
     ratios = _read_ratio_fields(fields, rules, notes)
     numeric = [
         f.column.position + 1
         for f in fields
         if f.kind in UNITS or f.column.is_numeric or f.label in ratios
     ]
-    check_widths(grid, header_rows, body, 0 if pad else max(numeric, default=0), notes)
+    cells_needed = 0 if pad else max(numeric, default=0)  # a line must reach the last number
+    check_widths(grid, header_rows, body, cells_needed, notes)
     if not numeric:
         raise TableError(
             f"No column holds numbers; the headings are {listing(repr(h.label) for h in headings)}."
@@ -155,7 +156,8 @@ def read_table(
 
     values = _read_fields([f for f in fields if f.label not in ratios], rules, notes)
     table = _assemble(grid, fields, values | ratios, notes)
-    _mark_not_applicable(table, fields, _words(not_applicable))
+    if words := _words(not_applicable):
+        _mark_not_applicable(table, fields, words)
     return table
 
 
@@ -176,8 +178,12 @@ def _words(words: Collection[str]) -> frozenset[str]:
     return frozenset(map(str, [words] if isinstance(words, str) else words))
 
 
+def _value_columns(fields: list[Field]) -> list[cells.Column]:
+    return [field.column for field in fields if field.name != "sample"]
+
+
 def _mark_not_applicable(table: pd.DataFrame, fields: list[Field], words: frozenset[str]) -> None:
-    for name, field in zip(list(table), fields, strict=True) if words else ():
+    for name, field in zip(list(table), fields, strict=True):
         marked = np.array([cells.as_text(cell) in words for cell in field.column.cells])
         if marked.any() and pd.api.types.is_numeric_dtype(table[name]):
             table[name + NOT_APPLICABLE] = marked.astype(int)
@@ -230,11 +236,10 @@ def _read_fields(
     for field in fields:
         column = field.column
         if UNCALCULATED in column.typed:
-            place = column.point_at(int(np.argmax(column.cells == UNCALCULATED)))
+            place = column.name_cell(int(np.argmax(column.cells == UNCALCULATED)))
             raise TableError(
-                f"{place.partition(' holds ')[0]} is a formula whose value was never stored. Open "
-                f"and save the workbook in a spreadsheet, or pass columns={{{field.label!r}: None}}"
-                " to leave the column out."
+                f"{place} is a formula whose value was never stored. Open and save the workbook in "
+                f"a spreadsheet, or pass columns={{{field.label!r}: None}} to leave the column out."
             )
         if field.kind in UNITS:
             unit = field.unit or our_unit(field.name)
@@ -242,9 +247,7 @@ def _read_fields(
             try:
                 numbers = cells.read_numbers(column, rules, suffixes, notes, below_1000=unit == "%")
             except cells.NotANumberError as error:
-                raise error.with_others(
-                    [f.column for f in fields if f.name != "sample"], rules
-                ) from None
+                raise error.with_others(_value_columns(fields), rules) from None
             measured.append(scales.Measured(field, *numbers))
         elif field.name == "sample":
             values[field.label] = cells.read_text(column, rules, is_name=True)
@@ -260,10 +263,7 @@ def _read_unknown(
     """Read numbers if every cell is one, but not codes such as 007 or labels such as 1-2."""
     distinct = column.distinct[1]
     stated = [cell for cell in distinct[:200] if cells.as_text(cell) not in rules.missing]
-    is_code = re.search(r"^(?:0\d+|\d{16,})$", column.typed, re.M) or all(
-        re.fullmatch(r"\d+-\d+", cells.as_text(cell)) for cell in distinct if cell != ""
-    )
-    if cells.mostly_numbers(stated) and not (is_code and column.typed.strip()):
+    if cells.mostly_numbers(stated) and not _holds_codes(column):
         try:
             numbers = cells.read_numbers(column, rules, {"%"}, notes)[0]
         except cells.NotANumberError as error:
@@ -279,25 +279,24 @@ def _read_unknown(
     return cells.read_text(column, rules, is_name=False)
 
 
+def _holds_codes(column: cells.Column) -> bool:
+    """Tell whether any cell would lose digits as a number, or all are labels such as 1-2."""
+    if re.search(r"^(?:0\d+|\d{16,})$", column.typed, re.M):
+        return True
+    filled = (cells.as_text(cell) for cell in column.distinct[1] if cell != "")
+    return bool(column.typed.strip()) and all(re.fullmatch(r"\d+-\d+", text) for text in filled)
+
+
 def _assemble(
     grid: Grid, fields: list[Field], values: dict[str, np.ndarray | pd.Series], notes: list[str]
 ) -> pd.DataFrame:
     # A column that was denied one of our names must not get it back through its heading.
     given = {field.name for field in fields} | set(KINDS)
-    named = {
-        field.name or field.label + " (in file)" * (field.label in given): field for field in fields
-    }
-    formulas = {}
-    for name, field in named.items():
-        rows, position = field.column.rows, field.column.position
-        if grid.formulas is not None and len(
-            index := np.flatnonzero(grid.formulas[rows, position])
-        ):
-            formulas[name] = FlatList(index.tolist())
-            notes.append(
-                f"{len(index):,} of the {len(rows):,} cells of {name!r} are formulas, not "
-                f"typed values: rows {listing(rows[index] + 1, 5)}."
-            )
+    named = {}
+    for field in fields:
+        heading = f"{field.label} (in file)" if field.label in given else field.label
+        named[field.name or heading] = field
+    formulas = {} if grid.formulas is None else _note_formulas(grid.formulas, named, notes)
     table = pd.DataFrame({name: values[field.label] for name, field in named.items()})
     table.attrs = {
         "notes": FlatList(notes),
@@ -306,3 +305,20 @@ def _assemble(
         "formulas": formulas,
     }
     return table
+
+
+def _note_formulas(
+    is_formula: np.ndarray, named: dict[str, Field], notes: list[str]
+) -> dict[str, FlatList]:
+    """Note each column that has formulas, and give the index of its rows that do."""
+    formulas = {}
+    for name, field in named.items():
+        rows = field.column.rows
+        index = np.flatnonzero(is_formula[rows, field.column.position])
+        if len(index):
+            formulas[name] = FlatList(index.tolist())
+            notes.append(
+                f"{len(index):,} of the {len(rows):,} cells of {name!r} are formulas, not "
+                f"typed values: rows {listing(rows[index] + 1, 5)}."
+            )
+    return formulas

@@ -1,8 +1,8 @@
 """The cells of one sheet of an .xlsx workbook.
 
-Two libraries are needed. python-calamine reads the values and the merged ranges, and finds at once
-where the values end. It does not tell which cells are formulas or percentages, so openpyxl reads
-that. openpyxl alone gives merged ranges only after it has loaded every cell of every sheet.
+python-calamine reads the values and the merged ranges, and finds at once where the values end. It
+does not tell which cells are formulas or percentages, so openpyxl reads that. openpyxl alone is
+slower: it must load every sheet to give merged ranges, and read again to give a formula's value.
 """
 
 import io
