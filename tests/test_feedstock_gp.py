@@ -87,6 +87,13 @@ def test_labels_may_be_text_in_two_columns_and_the_order_of_rows_does_not_matter
         FeedstockGP().fit(X, Y, labels).predict(NEW, FEED)
 
 
+def test_editing_the_labels_after_the_fit_changes_no_prediction():
+    labels = FEED.astype(object)
+    model = FeedstockGP().fit(X, Y, groups=labels)
+    labels[:] = labels[::-1]
+    assert np.array_equal(model.predict(NEW, FEED), MODEL.predict(NEW, FEED))
+
+
 def test_close_readings_count_once():
     rows = np.arange(96).repeat(3)
     thrice = FeedstockGP().fit(X[rows], Y[rows] + np.tile([-0.01, 0, 0.01], 96), FEED[rows])

@@ -1,5 +1,7 @@
 """What every regressor promises, at its defaults."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -37,6 +39,15 @@ def test_raw_units_a_constant_column_and_duplicate_rows(kind):
     model = kind().fit(X, y)
     assert model.score(X_new.assign(flow=0.1), y_new) > 0.85
     assert np.array_equal(model.predict(X), kind().fit(X, y).predict(X))
+
+
+def test_editing_the_training_arrays_does_not_change_a_fitted_model(kind):
+    X, y = (np.array(part) for part in engineering_table(30, 0))
+    model = kind().fit(X, y)
+    before = pickle.dumps(model)
+    X *= 2
+    y += 1
+    assert pickle.dumps(model) == before
 
 
 def test_bad_tables_are_named(kind):

@@ -104,7 +104,8 @@ class FeedstockGP(Regressor):
         logged = self._logged(X)
         self.x_scaling_ = Scaling.standard(logged).ignoring_constants(logged)
         self.y_scaling_ = Scaling.standard(y)
-        self._runs = X, y, _as_labels(groups, len(X))
+        # Copies, so that the model does not change if the caller later edits these arrays.
+        self._runs = np.copy(X), np.copy(y), np.copy(_as_labels(groups, len(X)))
         means = self._merge_replicates()
         with threads_for(len(means)):
             chosen = _whole_groups(self.rows_, most)
@@ -158,9 +159,8 @@ class FeedstockGP(Regressor):
         mean = self.y_scaling_.undo(np.concatenate(means))
         if not return_std:
             return mean
-        return mean, np.sqrt(
-            np.concatenate(variances) * self.y_scaling_.spread**2 + self.noise_sd_**2
-        )
+        variance = np.concatenate(variances) * self.y_scaling_.spread**2
+        return mean, np.sqrt(variance + self.noise_sd_**2)
 
     def predict_covariance(self, X: ArrayLike, groups: ArrayLike | None = None) -> Array:
         """Return the covariance of the true values at the rows of `X`, without the noise."""
@@ -176,9 +176,8 @@ class FeedstockGP(Regressor):
         numbers = np.empty(labels.shape, dtype=int)
         for kind, known in enumerate(self._runs[2].T):
             # The training labels come first, so that they keep their numbers.
-            numbers[:, kind] = pd.factorize(np.concatenate([known, labels[:, kind]]))[0][
-                len(known) :
-            ]
+            together, _ = pd.factorize(np.concatenate([known, labels[:, kind]]))
+            numbers[:, kind] = together[len(known) :]
         return Rows(self.x_scaling_.apply(self._logged(X)), numbers)
 
     def _merge_replicates(self) -> Array:
@@ -194,6 +193,7 @@ class FeedstockGP(Regressor):
         return means
 
     def _condition(self, means: Array) -> Self:
+        """Factorise A = L L' (Cholesky), and find the weights A^-1 y."""
         with threads_for(len(means)):
             A = self.covariance_.within(self.rows_)
             np.fill_diagonal(A, A.diagonal() + self.covariance_.noise)
@@ -205,6 +205,7 @@ class FeedstockGP(Regressor):
         return self
 
     def _whitened(self, across: Array) -> Array:
+        """Return L^-1 k for each row k of `across`. Its squares sum to k' A^-1 k."""
         return solve_triangular(self._factor, across.T, lower=True, check_finite=False)
 
 
