@@ -194,6 +194,7 @@ def test_printed_weights_by_hand():
         ({"hidden_weights": [1, 2]}, "must be a table"),
         ({"output_weights": [1, np.nan, 2]}, "output_weights holds NaN"),
         ({"input_ranges": [(40, 50)]}, "input_ranges must have shape"),
+        ({"output_range": (16, 18, 20)}, r"output_range must have shape.*Give \(low, high\).$"),
         ({"output_range": (20, 16)}, "low below high"),
         ({"activation": "relu"}, "activation must be one of"),
     ],
