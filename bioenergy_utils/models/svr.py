@@ -4,7 +4,7 @@ import copy
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,10 +20,11 @@ from ._kernels import (
     settle_gamma,
 )
 from ._replicates import Replicates, number_rows
-from ._solvers.svr_choice import batches, solve, solve_indefinite
+from ._solvers.svr_choice import solve, solve_indefinite
 from ._solvers.svr_polish import polish
 from ._solvers.threads import threads_for
 from ._svr_dual import Dual
+from ._svr_trials import Trial, check_fold, predict_trials
 
 MAX_ROWS = 8_000
 
@@ -45,15 +46,6 @@ class _Rows:
     def share_out(self, values: Array) -> Array:
         """Divide each distinct row's multiplier among its copies."""
         return (values / self.copies)[self.place]
-
-
-class _Trial(NamedTuple):
-    """One candidate on one fold, with the row of the result that its predictions go to."""
-
-    model: "DualSVR"
-    dual: Dual
-    test_gram: Array
-    out: Array
 
 
 class DualSVR(KernelRegressor):
@@ -222,7 +214,7 @@ class DualSVR(KernelRegressor):
                 model._check_parameters()
                 groups.setdefault((model.kernel, model.standardize), []).append((index, model))
 
-        checked = [_checked(fold) for fold in folds]
+        checked = [check_fold(fold) for fold in folds]
         results = [np.full((len(candidates), len(tests)), np.nan) for *_, tests in checked]
         trials = (
             trial
@@ -230,8 +222,7 @@ class DualSVR(KernelRegressor):
             for trial in _trials(groups, *fold, out)
         )
         with threads_for(max((len(target) for _, target, _ in checked), default=0)):
-            for batch in batches(trials, lambda trial: trial.dual.gram.size + trial.test_gram.size):
-                _run(batch)
+            predict_trials(trials)
         return results
 
     def _check_parameters(self) -> None:
@@ -271,25 +262,13 @@ class DualSVR(KernelRegressor):
         return kernel, C, Dual(gram, rows.target, bound * rows.copies, epsilon), test_gram
 
 
-def _checked(fold: tuple[ArrayLike, ArrayLike, ArrayLike]) -> tuple[Array, Array, Array]:
-    """Return a fold as arrays, without scikit-learn's checks, which cost as much as a fit."""
-    inputs, target, tests = (np.asarray_chkfinite(part, dtype=np.float64) for part in fold)
-    rows, columns = inputs.shape[:1], inputs.shape[1:]
-    if inputs.ndim != 2 or len(inputs) < 2 or (target.shape, tests.shape[1:]) != (rows, columns):
-        raise ValueError(
-            "A fold needs X_train with at least 2 rows, one y for each, and X_test with the same "
-            f"columns, not the shapes {inputs.shape}, {target.shape} and {tests.shape}."
-        )
-    return inputs, target, tests
-
-
 def _trials(
     groups: dict[tuple[str, bool], list[tuple[int, DualSVR]]],
     inputs: Array,
     target: Array,
     tests: Array,
     out: Array,
-) -> Iterator[_Trial]:
+) -> Iterator[Trial]:
     """Pose one fold's duals, measuring its rows once for each kernel and scaling."""
     for (name, standardize), models in groups.items():
         rows = _Rows(inputs, target, name, standardize)
@@ -298,20 +277,5 @@ def _trials(
         for index, model in models:
             with suppress(ValueError):
                 *_, dual, test_gram = model._pose(rows, pairs)
-                yield _Trial(model, dual, test_gram, out[index])
-
-
-def _run(batch: list[_Trial]) -> None:
-    """Solve a batch of trials, and write their predictions."""
-    alike: dict[tuple[str, float], list[_Trial]] = {}
-    solved = []
-    for trial in batch:
-        settings = (trial.model.solver, trial.model.tol)
-        if trial.model._indefinite():
-            solved.append((trial, solve_indefinite(trial.dual, *settings)[2]))
-        else:
-            alike.setdefault(settings, []).append(trial)
-    for settings, trials in alike.items():
-        solved += zip(trials, solve([trial.dual for trial in trials], *settings), strict=True)
-    for trial, weights in solved:
-        trial.out[:] = trial.test_gram @ weights + trial.dual.bias(weights)
+                settings = model.solver, model.tol, model._indefinite()
+                yield Trial(dual, *settings, test_gram, out[index])
