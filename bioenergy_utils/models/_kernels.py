@@ -12,7 +12,12 @@ from ._base import Regressor, Scaling
 
 
 class Kernel(NamedTuple):
-    """A kernel with every parameter settled.
+    """A kernel k(x, x') with every parameter settled.
+
+    By `name`, it is::
+
+        linear:  x.x'                      poly:     (gamma x.x' + coef0)^degree
+        rbf:     exp(-gamma |x - x'|^2)    sigmoid:  tanh(gamma x.x' + coef0)
 
     It works in two steps, so that a search measures the rows once for all its candidates.
     """

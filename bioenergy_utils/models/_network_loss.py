@@ -2,10 +2,10 @@
 
 With the errors e = prediction - y on n scaled rows, and the weights theta, it is::
 
-    L = (sum(e^2) + alpha sum(theta^2)) / (2 n)
+    P = L + (alpha / n) sum(theta^2) / 2,    where L = sum(e^2) / (2 n)
 
-The first part is called the error here, and the second the penalty. `decay` holds alpha / n for
-each weight, and 0 for the output's bias, which is not penalised.
+In the code, `error` is L, `penalty` is the second term, and `loss` is their sum P. `decay` holds
+alpha / n for each weight, and 0 for the output's bias, which is not penalised.
 """
 
 from typing import NamedTuple

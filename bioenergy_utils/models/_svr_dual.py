@@ -32,7 +32,7 @@ class Dual(NamedTuple):
         residual = self.target - self.gram @ beta
         edges = np.concatenate([residual - self.epsilon, residual + self.epsilon])
         order = edges.argsort()
-        weight = self.C.take(order, mode="wrap").cumsum()
+        weight = self.C.take(order, mode="wrap").cumsum()  # Both edges of a row have its C.
         half = float(weight[-1]) / 2
         # Where a whole interval is optimal, take its middle, as libsvm does.
         low, high = weight.searchsorted(half * (1 - 1e-10)), weight.searchsorted(half * (1 + 1e-10))

@@ -1,11 +1,11 @@
 """ANFIS: Takagi-Sugeno fuzzy rules, trained by Jang's hybrid rule."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._checks import Array, check_count, check_number
+from .._checks import Array, Seed, check_count, check_number
 from ._base import Regressor, Scaling, varies
 from ._clusters import cluster_centres
 from ._replicates import Replicates
@@ -33,6 +33,12 @@ class ANFIS(Regressor):
     the planes toward one that they share, so that few rows give a nearly linear model. The
     epoch with the least leave-one-out error is kept; rows with equal inputs leave together.
 
+    With the residuals r = y - f(x), the loss L = sum(r^2) / 2, and d_jk = (x_k - c_jk) / sigma_jk,
+    the gradient is a sum over the rows::
+
+        dL / dc_jk          = -sum r s_j (g_j - f) d_jk / sigma_jk
+        dL / d log sigma_jk = -sum r s_j (g_j - f) d_jk^2
+
     Parameters
     ----------
     n_rules : int, default 8
@@ -51,9 +57,9 @@ class ANFIS(Regressor):
     Attributes
     ----------
     centres_, widths_ : ndarray of shape (rules, inputs)
-        Mean and standard deviation of each membership function, in the inputs' own units.
+        The c and sigma of each membership function, in the inputs' own units.
     rule_intercepts_, rule_coefs_ : ndarray of shape (rules,) and (rules, inputs)
-        ``a_r`` and ``b_r``, in the data's own units.
+        The planes, in the data's own units: ``g(x) = rule_intercepts_ + rule_coefs_ @ x``.
     alpha_ : float
         The penalty used.
     loo_rmse_ : ndarray of shape (epochs + 1,)
@@ -77,7 +83,7 @@ class ANFIS(Regressor):
         epochs: int = 30,
         step_size: float = 0.1,
         alpha: ArrayLike | None = None,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.n_rules = n_rules
         self.epochs = epochs
@@ -105,15 +111,16 @@ class ANFIS(Regressor):
         replicates = Replicates.find(X, y)
         errors: list[float] = []
         for epoch in range(epochs + 1):
-            offsets = (Z[:, None] - centres) / widths
-            firing = _firing(offsets)
-            planes, fit = _fit_planes(Z, y, firing, alphas, replicates)
+            d = (Z[:, None] - centres) / widths
+            s = _shares(d)
+            planes, fit = _fit_planes(Z, y, s, alphas, replicates)
             # Choosing the penalty afresh would let it chase memberships that fit the noise.
             alphas = np.array([fit.alpha])
             errors.append(fit.loo_rmse.min())
             if epoch == np.argmin(errors):
                 self.best_epoch_, best = epoch, (centres, widths, planes)
-            gradient = _gradient(y, planes[:, 0] + Z @ planes[:, 1:].T, firing, offsets, widths)
+            g = planes[:, 0] + Z @ planes[:, 1:].T
+            gradient = _gradient(y, g, s, d, widths)
             move = -step * gradient / (np.linalg.norm(gradient) or 1)
             centres, widths = centres + move[0], widths * np.exp(move[1])
 
@@ -125,40 +132,41 @@ class ANFIS(Regressor):
         return self
 
     def firing_strengths(self, X: ArrayLike) -> Array:
-        """Return each rule's share (columns, summing to 1) in the prediction of each row."""
-        return self._firing_at(self._new_data(X))
+        """Return the shares s: a row for each row of `X`, and a column for each rule."""
+        return self._shares_at(self._new_data(X))
 
     def predict(self, X: ArrayLike) -> Array:
         """Predict the target for each row of `X`."""
         X = self._new_data(X)
-        return (self._firing_at(X) * (self.rule_intercepts_ + X @ self.rule_coefs_.T)).sum(axis=1)
+        g = self.rule_intercepts_ + X @ self.rule_coefs_.T
+        return (self._shares_at(X) * g).sum(axis=1)
 
-    def _firing_at(self, X: Array) -> Array:
-        return _firing((X[:, None] - self.centres_) / self.widths_)
+    def _shares_at(self, X: Array) -> Array:
+        return _shares((X[:, None] - self.centres_) / self.widths_)
 
 
-def _firing(offsets: Array) -> Array:
-    """Normalise the products of the memberships exp(-offset^2 / 2); rows x rules x inputs in."""
-    logs = -0.5 * np.einsum("nri,nri->nr", offsets, offsets)
+def _shares(d: Array) -> Array:
+    """Return s, as rows x rules, from the distances d, as rows x rules x inputs."""
+    log_h = -0.5 * np.einsum("nri,nri->nr", d, d)
     # Relative to the nearest rule, so that a row far from all of them is not 0 / 0.
-    strengths = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return strengths / strengths.sum(axis=1, keepdims=True)
+    h = np.exp(log_h - log_h.max(axis=1, keepdims=True))
+    return h / h.sum(axis=1, keepdims=True)
 
 
 def _fit_planes(
-    Z: Array, y: Array, firing: Array, alphas: Array, replicates: Replicates
+    Z: Array, y: Array, s: Array, alphas: Array, replicates: Replicates
 ) -> tuple[Array, RidgeFit]:
     """Solve for each rule's intercept and slopes, as a shared plane plus its own departure."""
     rows, inputs = Z.shape
-    local = firing[:, :, None] * np.column_stack([np.ones(rows), Z])[:, None]
+    local = s[:, :, None] * np.column_stack([np.ones(rows), Z])[:, None]
     fit = fit_ridge(np.hstack([_SHARED * Z, local.reshape(rows, -1)]), y, alphas, replicates)
     shared = np.append(fit.intercept, _SHARED * fit.coef[:inputs])
     return shared + fit.coef[inputs:].reshape(-1, inputs + 1), fit
 
 
-def _gradient(y: Array, outputs: Array, firing: Array, offsets: Array, widths: Array) -> Array:
-    """Differentiate half the squared error by the centres and by the logarithms of the widths."""
-    predicted = (firing * outputs).sum(axis=1, keepdims=True)
-    by_log_strength = (predicted - y[:, None]) * firing * (outputs - predicted)
-    weighted = by_log_strength[:, :, None] * offsets
-    return np.array([weighted.sum(axis=0) / widths, np.einsum("nri,nri->ri", weighted, offsets)])
+def _gradient(y: Array, g: Array, s: Array, d: Array, widths: Array) -> Array:
+    """Differentiate L by the centres, and by the logarithms of the widths."""
+    f = (s * g).sum(axis=1, keepdims=True)
+    by_log_h = (f - y[:, None]) * s * (g - f)
+    times_d = by_log_h[:, :, None] * d
+    return np.array([times_d.sum(axis=0) / widths, np.einsum("nri,nri->ri", times_d, d)])

@@ -1,12 +1,12 @@
 """The extreme learning machine: a random hidden layer and a linear solve."""
 
 from collections.abc import Callable
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._checks import Array, check_choice, check_count, check_seed
+from .._checks import Array, Seed, check_choice, check_count, check_seed
 from ._base import Regressor, Scaling, varies
 from ._replicates import Replicates
 from ._ridge_settings import check_features, penalties
@@ -83,7 +83,7 @@ class ELM(Regressor):
         alpha: ArrayLike | None = None,
         standardize: bool = True,
         fit_intercept: bool = True,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.hidden_units = hidden_units
         self.activation = activation

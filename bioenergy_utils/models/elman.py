@@ -31,6 +31,7 @@ class ElmanNetwork(NeuralNetwork):
         those of `NeuralNetwork`.
     """
 
+    # scikit-learn reads a model's parameters from this signature, so it must list them all.
     def __init__(
         self,
         hidden_units: int = 6,
@@ -68,8 +69,8 @@ class ElmanNetwork(NeuralNetwork):
         )
         self.n_steps = n_steps
 
-    def _make_wiring(self, n_inputs: int, n_steps: int = 1) -> Wiring:
-        return super()._make_wiring(n_inputs, check_count("n_steps", self.n_steps, 2))
+    def _presentations(self) -> int:
+        return check_count("n_steps", self.n_steps, 2)
 
     def _set_weights(self, wiring: Wiring, weights: Array) -> None:
         super()._set_weights(wiring, weights)

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._checks import Array, check_count, check_number, check_seed, check_size
+from .._checks import Array, Seed, check_count, check_number, check_seed, check_size
 from ._base import Regressor, Scaling
 from ._replicates import Replicates
 
@@ -94,7 +94,7 @@ class GMDH(Regressor):
         self,
         layer_widths: Sequence[int] = (7, 9),
         validation_fraction: float = 0.3,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.layer_widths = layer_widths
         self.validation_fraction = validation_fraction
@@ -128,7 +128,7 @@ class GMDH(Regressor):
         trial = final = np.ascontiguousarray(self.x_scaling_.apply(X[shuffled]).T)
         self.layers_ = []
         for width in widths:
-            pairs = np.column_stack(np.triu_indices(len(trial), k=min(len(trial) - 1, 1)))
+            pairs = _pairs(len(trial))
             terms = _terms(trial, pairs, _limits(trial[:, :n_fit]))
             outputs = _outputs(_weights(terms[..., :n_fit], y[:n_fit]), terms)
             rmse = np.sqrt(((outputs - y)[:, n_fit:] ** 2).mean(axis=1))
@@ -152,7 +152,13 @@ class GMDH(Regressor):
         return self.y_scaling_.undo(signals[0])
 
 
+def _pairs(n_signals: int) -> Array:
+    """List every pair of different signals. A lone signal is paired with itself."""
+    return np.column_stack(np.triu_indices(n_signals, k=1 if n_signals > 1 else 0))
+
+
 def _limits(signals: Array) -> Array:
+    """Return the bounds to which each signal is clipped."""
     low, high = signals.min(axis=1, keepdims=True), signals.max(axis=1, keepdims=True)
     return np.array([low - MARGIN * (high - low), high + MARGIN * (high - low)])
 
@@ -175,4 +181,5 @@ def _weights(terms: Array, y: Array) -> Array:
 
 
 def _outputs(weights: Array, terms: Array) -> Array:
+    """Return w0 + w1 u + w2 v + w3 uv + w4 u² + w5 v², with shape (pairs, rows)."""
     return (weights[:, None] @ terms)[:, 0]

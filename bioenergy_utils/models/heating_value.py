@@ -32,7 +32,11 @@ class HeatingValueModel(RegressorMixin, BaseEstimator):
         correlation(table) + table[columns_] @ coef_ + intercept_
 
     A training row counts for less the worse it fits, so a few wrong ones do little harm. The
-    interval allows for another laboratory, and is wider for a fuel unlike the training fuels.
+    interval allows for another laboratory, and is wider for a fuel unlike the training fuels. With
+    the typical error s, Student's t, and a fuel's distance d from the median training fuel::
+
+        weight of a row = 1 / (s^2 + error^2 / 4)
+        interval = prediction +- t sqrt((WIDTH s)^2 d + variance of the plane)
 
     The inputs are those of ``C H N S O VM FC ash``, in wt %, that the training table has. Columns
     that state another basis than dry are converted with the table's ash and moisture, or refused.

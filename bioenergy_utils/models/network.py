@@ -36,12 +36,15 @@ class NeuralNetwork(Regressor):
 
     For the scaled inputs x, with the errors e = prediction - y on n rows::
 
-        h = f(W x + b),    prediction = g(v . h + c)
-        L = (sum(e^2) + alpha sum(theta^2)) / (2 n)
+        h = f(W x + b),         prediction = g(v . h + c)
+        L = sum(e^2) / (2 n),   P = L + (alpha / n) sum(theta^2) / 2
 
-    Training lowers the loss L, in which theta holds every weight and bias except c. Inputs are
-    standardised. So is the target, unless the output unit is bounded: then the target's range is
-    mapped to the middle 80 % of the unit's.
+    Training lowers the penalised loss P, in which theta holds every weight and bias except c. As in
+    `MLPRegressor`, `alpha` is divided by n. So it is n times the alpha of the tutorial on faster
+    training.
+
+    Inputs are standardised. So is the target, unless the output unit is bounded: then the target's
+    range is mapped to the middle 80 % of the unit's.
 
     Parameters
     ----------
@@ -50,7 +53,7 @@ class NeuralNetwork(Regressor):
     activation, output_activation : {"linear", "logistic", "tanh", "radial"}
         The functions f (default "tanh") and g (default "linear"). "radial" is exp(-z²).
     cascade : bool, default False
-        Also wire each input straight to the output unit.
+        Also wire each input straight to the output unit, which adds u . x inside g.
     solver : {"lm", "bfgs", "momentum"}, default "lm"
         Levenberg-Marquardt, BFGS (the quickest for many restarts), or backpropagation with
         momentum. Each iteration uses all rows. The first two hold at most 3,000 weights.
@@ -317,9 +320,13 @@ class NeuralNetwork(Regressor):
             if getattr(self, name) is not None:
                 check_count(name, getattr(self, name))
 
-    def _make_wiring(self, n_inputs: int, n_steps: int = 1) -> Wiring:
+    def _presentations(self) -> int:
+        """Give the number of times that each row passes through the hidden layer."""
+        return 1
+
+    def _make_wiring(self, n_inputs: int) -> Wiring:
         units = self.activation, self.output_activation
-        return Wiring(n_inputs, int(self.hidden_units), *units, self.cascade, n_steps)
+        return Wiring(n_inputs, int(self.hidden_units), *units, self.cascade, self._presentations())
 
     def _check_sizes(self, wiring: Wiring, n_rows: int) -> None:
         size, solver = wiring.n_weights, f"The {self.solver!r} solver"

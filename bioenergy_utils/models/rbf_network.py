@@ -1,12 +1,12 @@
 """The radial basis function network: Gaussian bumps at cluster centres, and a linear solve."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from .._checks import Array, check_count, check_number
+from .._checks import Array, Seed, check_count, check_number
 from ._base import Regressor, Scaling
 from ._clusters import cluster_centres
 from ._replicates import Replicates
@@ -23,8 +23,13 @@ class RBFNetwork(Regressor):
 
         h_j(z) = exp(-|z - c_j|^2 / (2 sigma^2)),    f(z) = b + sum_j w_j h_j(z)
 
-    The centres come from k-means, and the weights w from ridge regression on the h_j. The width and
-    the penalty are chosen together by leave-one-out. Rows with equal inputs are left out together.
+    The centres come from k-means. With the h_j of the training rows as the columns of H, and with H
+    and y centred, ridge regression gives the weights w::
+
+        (H'H + alpha I) w = H'y
+
+    The width and the penalty alpha (the tutorial's lambda) are chosen together by leave-one-out.
+    Rows with equal inputs are left out together.
 
     Parameters
     ----------
@@ -67,7 +72,7 @@ class RBFNetwork(Regressor):
         *,
         width: float | None = None,
         alpha: ArrayLike | None = None,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.hidden_units = hidden_units
         self.width = width

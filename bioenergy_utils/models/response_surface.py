@@ -39,7 +39,10 @@ class ResponseSurface(Regressor):
 
         y = b0 + b1 x1 + b2 x2 + b11 x1^2 + b22 x2^2 + b12 x1 x2
 
-    The design matrix D has a column for each term, and least squares gives b = (D'D)^-1 D'y.
+    The design matrix D has a column for each term, and least squares gives b = (D'D)^-1 D'y. With
+    the residual standard deviation s and Student's t, a new run whose terms are d has::
+
+        h = d'(D'D)^-1 d,    interval = d'b +- t s sqrt(1 + h)
 
     Terms enter in hierarchical order: intercept, linear terms, squares, interactions. One that is
     a combination of earlier ones is left out, and they then carry its effect.
@@ -115,8 +118,7 @@ class ResponseSurface(Regressor):
         self.scaling_ = Scaling.symmetric(X)
         self.bounds_ = np.column_stack([X.min(axis=0), X.max(axis=0)])
         coded = self.scaling_.apply(X) * varies(X)
-        self._settings = np.unique(X, axis=0)
-        setting = np.unique(X, axis=0, return_inverse=True)[1].ravel()
+        self._settings, setting = np.unique(X, axis=0, return_inverse=True)
 
         self._terms = estimable(wanted, evaluate(wanted, coded))
         if self.terms is None:
@@ -126,7 +128,7 @@ class ResponseSurface(Regressor):
         self.inestimable_terms_ = [term_name(term, names) for term in wanted if term not in kept]
 
         q, r = np.linalg.qr(evaluate(self._terms, coded))
-        self._root = np.linalg.inv(r)  # root @ root.T is the inverse of X'X
+        self._root = np.linalg.inv(r)  # root @ root.T is the inverse of D'D
         self.coef_ = self._root @ (q.T @ y)
         self.leverage_ = np.einsum("ij,ij->i", q, q)
         self._summarise(y, y - q @ (q.T @ y), setting)
@@ -163,7 +165,8 @@ class ResponseSurface(Regressor):
         design = self.design_matrix(X)
         if not self.residual_df_:
             raise ValueError("An interval needs more rows than terms, to estimate the noise.")
-        variance = ((design @ self._root) ** 2).sum(axis=1) + (kind == "prediction")
+        h = ((design @ self._root) ** 2).sum(axis=1)
+        variance = 1 + h if kind == "prediction" else h
         half = stdtrit(self.residual_df_, (1 + level) / 2) * self.residual_sd_ * np.sqrt(variance)
         return (design @ self.coef_)[:, None] + np.outer(half, [-1, 1])
 
@@ -208,11 +211,7 @@ class ResponseSurface(Regressor):
         box = self._box(bounds, names)
         low, high = self.scaling_.apply(box.T)
 
-        slope, hessian = np.zeros(len(names)), np.zeros((len(names), len(names)))
-        for term, coef in zip(self._terms[1:], self.coef_[1:], strict=True):
-            (slope if len(term) == 1 else hessian)[term] = coef if maximize else -coef
-        hessian = hessian + hessian.T
-
+        slope, hessian = self._derivatives(self.coef_ if maximize else -self.coef_)
         x = (low + high) / 2
         moves = (low < high) & ((slope != 0) | hessian.any(axis=0))
         ties = find_ties(self._settings)
@@ -246,6 +245,17 @@ class ResponseSurface(Regressor):
             raise ValueError(f"terms must be a list of names, not {self.terms!r}.")
         terms = [(), *(parse_term(text, names) for text in self.terms)]
         return sorted(dict.fromkeys(terms), key=tier)
+
+    def _derivatives(self, coefs: Array) -> tuple[Array, Array]:
+        """Write a quadratic as b0 + slope x + x' hessian x / 2, in coded factors."""
+        factors = self.n_features_in_
+        slope, upper = np.zeros(factors), np.zeros((factors, factors))
+        for term, coef in zip(self._terms, coefs, strict=True):
+            if len(term) == 1:
+                slope[term] = coef
+            elif len(term) == 2:
+                upper[term] = coef
+        return slope, upper + upper.T
 
     def _summarise(self, y: Array, residuals: Array, setting: Array) -> None:
         rows, terms = len(y), len(self._terms)

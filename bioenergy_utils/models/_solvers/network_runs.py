@@ -37,6 +37,8 @@ def train(
     Also give the training and validation errors, as (iterations + 1) x 2 x runs.
     """
     count = len(trainer.weights)
+    # `active` numbers the runs that the trainer still holds. `going`, `lowest`, `best` and
+    # `best_iter` have a row for each of those. The other arrays have a row for every run.
     active, going = np.arange(count), np.ones(count, dtype=bool)
     first_loss, lowest = trainer.loss.copy(), np.full(count, np.inf)
     best, best_iter = trainer.weights.copy(), np.zeros(count, dtype=int)
@@ -52,7 +54,7 @@ def train(
             errors[1, active] = held_out = validation.error(trainer.weights)
             score = held_out if patience else score
         curves.append(errors)
-        if patience or not trainer.descends:
+        if patience or not trainer.descends:  # The last weights may not be the best.
             better = score < lowest
             lowest = np.fmin(score, lowest)
             np.copyto(best, trainer.weights, where=better[:, None])
@@ -61,7 +63,7 @@ def train(
         if patience:
             best_iter[better] = iteration
             going &= iteration - best_iter < patience
-        if iteration == max_iter or not going.all():
+        if iteration == max_iter or not going.all():  # Some runs end here, so store their results.
             weights[active], decay[active], n_iter[active] = best, trainer.decay, iteration
             if not trainer.descends:
                 diverged[active] = ~(trainer.loss <= first_loss[active])
@@ -76,7 +78,10 @@ def train(
 
 
 def batches(wiring: Wiring, weights: Array, n_rows: int, solver: str = "") -> list[Array]:
-    """Cut a stack of networks into batches small enough to stay in the processor's cache."""
+    """Cut a stack of networks into batches small enough to stay in the processor's cache.
+
+    Each run of "bfgs" also holds a square matrix, and "lm" trains one network at a time.
+    """
     dense = wiring.n_weights**2 // 8 if solver == "bfgs" else wiring.n_weights
     numbers = max(wiring.n_hidden * wiring.n_steps * n_rows, dense)
     count = 1 if solver == "lm" else max(1, _BATCH_NUMBERS // numbers)

@@ -1,9 +1,18 @@
 """Ridge regression with its penalty chosen by leave-one-out, from one decomposition.
 
-With the features written as H = U S V', ridge keeps the share s^2 / (s^2 + alpha) of the
-target along each column of U. The residual that row i would have, had it been left out, is
-its ordinary residual over 1 - h_i, where h_i is its leverage. Both are sums over the columns
-of U, so every further alpha costs a matrix product and no refit.
+Write the features as H = U S V', and let t = U'y be the target's components along the columns u_k
+of U. Ridge regression keeps the share f_k of each component::
+
+    f_k = s_k^2 / (s_k^2 + alpha),    beta = sum_k f_k (t_k / s_k) v_k
+
+Had row i been left out, its residual would be its ordinary residual over 1 - h_i, where h_i is its
+leverage. Each of these two has a part that lies outside the columns of U and does not depend on
+alpha, so every further alpha costs a matrix product and no refit::
+
+    residual_i = (y - U t)_i        + sum_k (1 - f_k) U_ik t_k
+    1 - h_i    = 1 - sum_k U_ik^2   + sum_k (1 - f_k) U_ik^2
+
+With an intercept, H and y are centred first, and each of the n leverages is larger by 1 / n.
 
 Replicates are left out together. The m rows of one setting have one leverage h, so the residual
 of their mean is divided by 1 - m h. Each row's distance from that mean stays as it is.
@@ -37,37 +46,21 @@ def fit_ridge(
     `y` is a vector or has a column for each output. Outputs share one penalty, and each has
     the same say in it whatever its units. A penalty of zero gives the pseudo-inverse.
     """
-    rows, copies = len(y), replicates.copies
+    rows = len(y)
     targets = y.reshape(rows, -1)
     feature_mean = features.mean(axis=0) * intercept
     target_mean = targets.mean(axis=0) * intercept
     features, targets = features - feature_mean, targets - target_mean
 
     u, s, vt = _decompose(features, alphas.min())
-    along, u_squared = u.T @ targets, u * u
-
-    # What no penalty can fit: the part of each row that lies outside the columns of U.
-    means = replicates.means(targets)
-    residual_outside = means - u @ along
-    slack_outside = 1 - copies * (intercept / rows + u_squared.sum(axis=1))
-    # A row that is fitted exactly gives 0 / 0 at alpha = 0. Its limit is the true
-    # leave-one-out residual: clear the rounding noise, and stand a minute alpha in for zero.
-    exact = np.abs(slack_outside) < 1e-12
-    residual_outside[exact] = slack_outside[exact] = 0
-    squares = s[:, None] ** 2
-    positive = np.maximum(alphas, _EPS**2 * squares.min(initial=1))
-    lost = positive / (squares + positive)
-
-    slack = slack_outside[:, None] + copies[:, None] * (u_squared @ lost)
-    residuals = residual_outside.T[:, :, None] + u @ (along.T[:, :, None] * lost)
-    residuals /= slack  # outputs x rows x alphas
-    residuals += (targets - means).T[:, :, None]
+    t = u.T @ targets
+    residuals = _leave_one_out(u, s, t, targets, alphas, replicates, intercept)
     mse = np.einsum("ora,ora->ao", residuals, residuals) / rows
     variance = targets.var(axis=0)
     varies = np.ptp(targets, axis=0) > 0
     best = int(np.argmin((mse[:, varies] / variance[varies]).sum(axis=1)))
 
-    coef = vt.T @ (along * (s / (s * s + alphas[best]))[:, None])
+    coef = vt.T @ (t * (s / (s * s + alphas[best]))[:, None])
     outputs = y.shape[1:]
     return RidgeFit(
         coef=coef.reshape(-1, *outputs),
@@ -76,6 +69,34 @@ def fit_ridge(
         loo_residuals=residuals[:, :, best].T.reshape(y.shape),
         loo_rmse=np.sqrt(mse).reshape(-1, *outputs),
     )
+
+
+def _leave_one_out(
+    u: Array,
+    s: Array,
+    t: Array,
+    targets: Array,
+    alphas: Array,
+    replicates: Replicates,
+    intercept: bool,
+) -> Array:
+    """Return the leave-one-out residuals, as outputs x rows x alphas. `slack` is 1 - m h."""
+    m, means, u_squared = replicates.copies, replicates.means(targets), u * u
+    residual_outside = means - u @ t
+    slack_outside = 1 - m * (intercept / len(u) + u_squared.sum(axis=1))
+    # A row that is fitted exactly gives 0 / 0 at alpha = 0. Its limit is the true leave-one-out
+    # residual, so clear the rounding noise, and use a very small alpha in place of zero.
+    exact = np.abs(slack_outside) < 1e-12
+    residual_outside[exact] = slack_outside[exact] = 0
+    squares = s[:, None] ** 2
+    positive = np.maximum(alphas, _EPS**2 * squares.min(initial=1))
+    lost = positive / (squares + positive)  # 1 - f, with a column for each alpha
+
+    slack = slack_outside[:, None] + m[:, None] * (u_squared @ lost)
+    residuals = residual_outside.T[:, :, None] + u @ (t.T[:, :, None] * lost)
+    residuals /= slack
+    residuals += (targets - means).T[:, :, None]
+    return residuals
 
 
 def _decompose(features: Array, least_alpha: float) -> tuple[Array, Array, Array]:
