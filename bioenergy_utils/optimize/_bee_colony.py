@@ -68,7 +68,11 @@ def keep_better(
 def _draws(
     rng: np.random.Generator, bees: int, low: Array, high: Array
 ) -> Iterator[tuple[Array, ...]]:
-    """Yield each phase's random numbers. They are drawn in blocks, as a call costs the most."""
+    """Yield each phase's random numbers. They are drawn in blocks, as a call costs the most.
+
+    Each bee gets a spin of the roulette, the offset i - j of its partner, the cell of its
+    coordinate k (see `neighbours`), its phi, and the two bounds of that coordinate.
+    """
     block, variables = (128, bees), len(low)
     while True:
         spins, phi = rng.random(block), rng.uniform(-1, 1, block)

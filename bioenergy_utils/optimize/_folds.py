@@ -52,6 +52,11 @@ class _Predicted(RegressorMixin, BaseEstimator):
         return self.predictions
 
 
+def configured(estimator: Any, parameters: Parameters) -> Any:
+    """Return an unfitted copy of `estimator` with `parameters`, which may be estimators too."""
+    return clone(estimator).set_params(**clone(parameters, safe=False))
+
+
 def split(
     estimator: Any, cv: Any, X: Any, y: Any, groups: Any, fit_params: Parameters, weights: Any
 ) -> list[Fold]:
@@ -102,18 +107,24 @@ def _has_constant(columns: Array) -> bool:
 
 
 class FoldScorer:
-    """Scores candidates, which set the parameters `names` of an estimator, on every fold."""
+    """Scores candidates, which set the parameters `names` of an estimator, on every fold.
+
+    It gives the scores of GridSearchCV, and saves work in three ways where it can:
+
+    1. If only a Pipeline's last step is searched, the earlier steps are fitted once for each fold.
+    2. If the estimator has `predict_candidates`, one call on the folds in `batch` fits them all.
+    3. If the score is one of `_METRICS`, our `metric` computes it from the predictions.
+    """
 
     def __init__(
         self, estimator: Any, names: Collection[str], scoring: Any, folds: list[Fold]
     ) -> None:
         self.scorer, self.prefix = check_scoring(estimator, scoring), ""
-        # A user's own scoring function may look at the whole model, so it gets the whole model.
-        standard = scoring is None or isinstance(self.scorer, type(get_scorer("r2")))
         self.weighted = folds[0].test_weights is not None and _takes_weights(self.scorer)
-        # The short cuts below are for plain fits: no weights, and no groups to pass further in.
+        # All three need plain fits: no weights, and no groups to pass further in.
         plain = not folds[0].fit_params and (folds[0].groups is None or not group_users(estimator))
-        standard = standard and plain
+        # A user's own scoring function may look at the whole model, so it gets the whole model.
+        standard = plain and (scoring is None or isinstance(self.scorer, type(get_scorer("r2"))))
         if standard and type(estimator) is Pipeline:
             *earlier, (last, final) = estimator.steps
             if all(name.startswith(f"{last}__") for name in names):
@@ -146,7 +157,7 @@ class FoldScorer:
         """Score one candidate by ordinary fits, letting any error through."""
         scores = []
         for index, fold in enumerate(self.folds):
-            model = clone(self.estimator).set_params(**clone(self._own(candidate), safe=False))
+            model = configured(self.estimator, self._own(candidate))
             fit_with_groups(model, fold.X_train, fold.y_train, fold.groups, **fold.fit_params)
             if self.metric:
                 scores.append(self._score(index, np.asarray(model.predict(fold.X_test))[None])[0])

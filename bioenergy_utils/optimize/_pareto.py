@@ -2,6 +2,7 @@
 
 import math
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,14 @@ from scipy.optimize import OptimizeResult
 from .._checks import Array, Seed, check_count, check_number, check_seed
 from ._problem import Function, apply, read_bounds
 from ._slime_mould import flow
+
+
+class Agents(NamedTuple):
+    """Evaluated points, one in each row. A feasible point has a violation of 0."""
+
+    positions: Array
+    costs: Array
+    violation: Array
 
 
 def fronts(costs: Array, violation: Array) -> Array:
@@ -65,6 +74,9 @@ def pareto_slime_mould(
 ) -> OptimizeResult:
     """Find points at which no cost can fall unless another rises.
 
+    A point dominates another if none of its costs is higher and at least one is lower. The Pareto
+    front holds the feasible points that no other feasible point dominates.
+
     Parameters
     ----------
     func : callable
@@ -114,7 +126,7 @@ def pareto_slime_mould(
     edge, iterations = np.ones(len(low)), math.ceil(budget / population)
     history, steps = [], []
 
-    def evaluate(scaled: Array) -> tuple[Array, ...]:
+    def evaluate(scaled: Array) -> Agents:
         points = np.clip(centre + half * scaled, low, high)
         violation = np.zeros(len(points))
         if repair is not None:
@@ -130,11 +142,11 @@ def pareto_slime_mould(
         failed = np.isnan(violation) | ~np.isfinite(costs).all(axis=1)
         costs[failed], violation[failed] = np.inf, np.inf
         history.append(np.where(violation[:, None] == 0, costs, np.inf))
-        return points, costs, violation
+        return Agents(points, costs, violation)
 
     pool = trial = evaluate(rng.uniform(-1, 1, (min(population, budget), len(low))))
     for t in range(1, iterations + 1):
-        order, front = survivors(pool[1], pool[2], population)
+        order, front = survivors(pool.costs, pool.violation, population)
         positions, costs, violation = agents = [values[order] for values in pool]
         best = np.flatnonzero((front == 0) & (violation == 0))
         best = best[costs[best, 0].argsort(kind="stable")]
@@ -149,16 +161,17 @@ def pareto_slime_mould(
                     positions=positions,
                     costs=costs,
                     violation=violation,
-                    trials=trial[0],
-                    trial_costs=trial[1],
+                    trials=trial.positions,
+                    trial_costs=trial.costs,
                 )
             )
         if spent < budget:
+            # The agents are sorted from best to worst, so their ranks can serve as their costs.
             scaled, rank = (positions - centre) / half, np.arange(float(population))
             leaders = scaled[rng.integers(np.count_nonzero(front == 0), size=population)]
             moved, *_ = flow(scaled, rank, leaders, 0.0, t / iterations, z, -edge, edge, rng)
             trial = evaluate(moved[: budget - spent])
-            pool = tuple(map(np.concatenate, zip(agents, trial, strict=True)))
+            pool = Agents(*map(np.concatenate, zip(agents, trial, strict=True)))
 
     return OptimizeResult(
         x=positions[best],

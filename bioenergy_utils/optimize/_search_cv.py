@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import rankdata
-from sklearn.base import BaseEstimator, MetaEstimatorMixin, clone
+from sklearn.base import BaseEstimator, MetaEstimatorMixin
 from sklearn.exceptions import FitFailedWarning
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags, indexable
@@ -20,7 +20,7 @@ from .._checks import Array, Seed, check_choice, check_count
 from .._groups import fit_keyword, fit_with_groups
 from .._parallel import processes
 from ._bee_colony import bee_colony
-from ._folds import FoldScorer, Parameters, split
+from ._folds import FoldScorer, Parameters, configured, split
 from ._lost_groups import check_groups_arrive
 from ._random_search import random_search
 from ._slime_mould import slime_mould
@@ -180,7 +180,8 @@ class SwarmSearchCV(MetaEstimatorMixin, BaseEstimator):
             raise ValueError("SwarmSearchCV requires y to be passed, but the target y is None.")
         space = Space(self.space)
         # A misspelt name fails here, before any fitting.
-        self._configured(space.parameters(space.keys(np.zeros((1, len(space.axes))))[0]))
+        (middle,) = space.keys(np.zeros((1, len(space.axes))))
+        configured(self.estimator, space.parameters(middle))
         X, y, groups = indexable(X, y, groups)
         if (sample_weight := fit_params.pop("sample_weight", None)) is not None:
             y, sample_weight = indexable(y, sample_weight)
@@ -209,12 +210,9 @@ class SwarmSearchCV(MetaEstimatorMixin, BaseEstimator):
         self.scorer_, self.n_splits_ = score.scorer, len(folds)
         self.__dict__.pop("best_estimator_", None)  # An earlier fit's model would be stale.
         if self.refit:
-            best = self._configured(self.best_params_)
+            best = configured(self.estimator, self.best_params_)
             self.best_estimator_ = fit_with_groups(best, X, y, groups, **fit_params)
         return self
-
-    def _configured(self, parameters: Parameters) -> Any:
-        return clone(self.estimator).set_params(**clone(parameters, safe=False))
 
     def _search(self, space: Space, score: FoldScorer) -> tuple[list[Parameters], Array]:
         """Run the optimiser, and return every candidate with its score on every fold."""
