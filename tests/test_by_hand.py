@@ -1,12 +1,15 @@
-"""Each model's prediction, computed again from its documented attributes with NumPy alone."""
+"""Each model's prediction, computed again from its documented attributes without the package."""
 
 import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.metrics.pairwise import pairwise_kernels, rbf_kernel
 
 from bioenergy_utils import datasets, models
 from bioenergy_utils.models import BaggedSVR
 from bioenergy_utils.studies.hydrogen import INPUTS
+
+pytestmark = pytest.mark.filterwarnings("error")
 
 RUNS = datasets.load("simulated_hydrogen")
 X = np.column_stack([RUNS[INPUTS], np.full(len(RUNS), 500.0)])
@@ -40,7 +43,7 @@ def bagged(m):
 
 def elm(m):
     net = scaled(m.scaling_, NEW) @ m.hidden_weights_ + m.hidden_biases_
-    return 1 / (1 + np.exp(-net)) @ m.output_weights_ + m.intercept_
+    return expit(net) @ m.output_weights_ + m.intercept_
 
 
 def rbf_network(m):

@@ -44,6 +44,33 @@ def test_gradient_and_jacobian_match_finite_differences(activation, output, casc
     assert_allclose(jacobian, slopes, rtol=1e-6, atol=1e-7)
 
 
+def test_the_loss_is_the_stated_formula_and_spares_the_output_bias():
+    problem, weights = small_problem()
+    trainer, X = Momentum(problem, weights, alpha=0.3, rate=0.1, momentum=0), problem.inputs[1:].T
+    for theta, error, loss in zip(weights, trainer.error, trainer.loss, strict=True):
+        hidden, v, c = theta[:9].reshape(3, 3), theta[9:12], theta[12]
+        e = np.tanh(X @ hidden[:, 1:].T + hidden[:, 0]) @ v + c - problem.target
+        assert error == pytest.approx(e @ e / (2 * 25))
+        assert loss == pytest.approx(error + 0.3 / 25 * (theta[:12] @ theta[:12]) / 2)
+
+
+def test_a_stack_of_runs_stops_early_as_plain_loops_do():
+    problem, starts = small_problem()
+    rows = np.random.default_rng(1).normal(size=(15, 2))
+    validation = Problem(problem.wiring, with_bias(rows), np.sin(rows[:, 0]))
+    runs, _ = train(BFGS(problem, starts, 0.1), validation, max_iter=50, patience=4)
+    assert len(set(runs.n_iter)) > 1  # so some runs leave the stack while others go on
+    for run, start in enumerate(starts):
+        trainer = BFGS(problem, start[None], 0.1)
+        path, errors = [start], [validation.error(start[None])[0]]
+        while len(errors) - 1 - np.argmin(errors) < 4:
+            trainer.step()
+            path.append(trainer.weights[0])
+            errors.append(validation.error(trainer.weights)[0])
+        assert runs.n_iter[run] == len(path) - 1
+        assert_allclose(runs.weights[run], path[np.argmin(errors)])
+
+
 def test_two_momentum_steps_by_hand():
     # One row (x = 1, y = 2) and y = v (b + w x) + c, from b = 0, w = 1, v = 1, c = 0.
     problem = Problem(Wiring(1, 1, "linear", "linear", False), np.ones((2, 1)), np.array([2.0]))

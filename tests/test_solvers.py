@@ -13,6 +13,7 @@ from sklearn.datasets import make_friedman1
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from bioenergy_utils.models import LSSVR
 from bioenergy_utils.models._replicates import Replicates
@@ -23,6 +24,7 @@ from bioenergy_utils.models._solvers.ridge import fit_ridge
 from bioenergy_utils.models._solvers.svr_interior import interior_point
 from bioenergy_utils.models._solvers.svr_polish import polish
 from bioenergy_utils.models._solvers.svr_systems import Systems
+from bioenergy_utils.models._solvers.threads import threads_for
 from bioenergy_utils.models._svr_dual import Dual
 
 
@@ -38,6 +40,20 @@ def bordered_solve(matrix, side, total=0.0):
     ones = np.ones((len(side), 1))
     solution = np.linalg.solve(np.block([[matrix, ones], [ones.T, 0]]), np.append(side, total))
     return solution[:-1], solution[-1]
+
+
+def test_only_small_matrices_are_kept_to_one_thread():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, user_api="blas"):
+        usual = threads()
+        if usual <= {1}:
+            pytest.skip("This linear algebra library has no threads to limit.")
+        with threads_for(100):
+            assert threads() == {1}
+        with threads_for(5000):
+            assert threads() == usual
 
 
 def test_systems_of_different_sizes_equal_bordered_solves():
