@@ -205,6 +205,14 @@ def test_the_intervals_cover_the_true_scores(n):
     assert covered.groupby(found["score"]).mean().between(0.925, 0.985).all()
 
 
+def test_only_rows_that_were_held_out_get_an_interval():
+    held_out = ["test", "small test set", "Fall season", "all test rows", "validation", ""]
+    fitted = ["Training", "learning", "calibration", "train + test", "all", "all_data", "AllData"]
+    fitted += ["Overall", "total", "whole set", "full data", "entire set", "combined"]
+    table = pd.DataFrame({"rows": held_out + fitted, "n": "20", "RMSE": "1.0"})
+    assert score_intervals(table)["rows"].tolist() == held_out
+
+
 @pytest.mark.slow
 def test_we_find_the_slips_that_mlscorecheck_finds():
     from mlscorecheck.check.regression import check_1_testset_no_kfold

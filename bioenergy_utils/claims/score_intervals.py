@@ -38,8 +38,7 @@ def score_intervals(table: str | pd.DataFrame, level: float = 0.95) -> pd.DataFr
     check_number("level", level, 0, 1, strict=True)
     lines = []
     for row in parse_rows(table):
-        is_fitted = any(word in row.rows.lower() for word in ("train", "calib", "all", "total"))
-        if is_fitted or row.is_average or not row.n or row.n < 5:
+        if row.is_fitted or row.is_average or not row.n or row.n < 5:
             continue
         for name, score in row.scores.items():
             is_bound = math.isinf(score.high - score.low)

@@ -6,7 +6,6 @@ Throughout, M is the mean squared error: the sum of squared errors divided by n.
 """
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -17,8 +16,6 @@ from .score_table import Row
 
 R2_MEANINGS = ("unstated", "1 - SSE/SST", "r squared")
 _NOT_R_SQUARED = "if R² is 1 − SSE/SST, and not r²"
-_WHOLE = re.compile(r"\b(all|overall|total|whole|full|entire|combined)\b", re.I)
-_PART = re.compile(r"train|calib|learn|valid|test", re.I)
 _FEWEST_ROWS = 3  # where n is not given, it is taken to be at least this
 
 
@@ -152,12 +149,8 @@ def _of_target(row: Row, rows: list[Row], name: str) -> Span | None:
     """Find the target's SD, min or max, which a table may give for one model only."""
     donors = _on_same_rows(row, rows)
     if name != "SD":  # a part lies within the range of the whole
-        donors += [other for other in rows if other.target == row.target and _is_whole(other)]
+        donors += [other for other in rows if other.target == row.target and other.is_whole]
     return next(filter(None, (_span(donor, name) for donor in donors)), None)
-
-
-def _is_whole(row: Row) -> bool:
-    return bool(_WHOLE.search(row.rows)) and not _PART.search(row.rows)
 
 
 def _impossible(row: Row) -> Iterator[Check]:
@@ -322,9 +315,9 @@ def _whole_against_parts(row: Row, rows: list[Row], r2: str) -> Iterator[Check]:
     parts = [
         other
         for other in rows
-        if (other.model, other.target) == (row.model, row.target) and _PART.search(other.rows)
+        if (other.model, other.target) == (row.model, row.target) and other.is_part
     ]
-    if not _is_whole(row) or len(parts) < 2:
+    if not row.is_whole or len(parts) < 2:
         return
     counts = [part.n or 0 for part in parts]
     total = sum(counts) if all(counts) else None

@@ -35,6 +35,11 @@ _SPELLINGS = {
 }
 _NAMES = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
 _SETS = r"train(?:ing)?|calibration|test(?:ing)?|valid(?:ation)?|overall|all|total|cv"
+_WHOLE = re.compile(
+    r"(?<![a-z])(all|overall|total|whole|full|entire|combined)(data)?(?![a-z])", re.I
+)
+_TRAINING = re.compile(r"train|calib|learn", re.I)
+_HELD_OUT = re.compile(r"valid|test", re.I)
 _AVERAGED = re.compile(r"\bcv\b|cross.?valid|fold|mean|average|median", re.I)
 _GAP = re.compile(r"|[-–—−]+|n\.?/?[adr]\.?|nan|none|<na>", re.I)
 _CELL = re.compile(
@@ -77,6 +82,21 @@ class Row:
     def n(self) -> int | None:
         """The number of rows, if it is given."""
         return int(self.scores["n"].low) if "n" in self.scores else None
+
+    @property
+    def is_part(self) -> bool:
+        """Whether these are the training, validation or test rows."""
+        return bool(_TRAINING.search(self.rows) or _HELD_OUT.search(self.rows))
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether these are all the parts together."""
+        return bool(_WHOLE.search(self.rows)) and not self.is_part
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether these rows include those that the model was fitted to."""
+        return bool(_TRAINING.search(self.rows)) or self.is_whole
 
 
 def read_scores(table: str | pd.DataFrame) -> pd.DataFrame:
