@@ -111,6 +111,20 @@ def test_sheets():
     assert read_table(two, sheet=1)["C"].item() == 45
 
 
+@pytest.mark.parametrize(
+    ("sheet", "carbon"),
+    [(0, 40), (1, 41), ("1", 40), ("Data", 42), ("Data ", 43), (2024, 44), (" 2024", 44)],
+)
+def test_a_position_or_an_exact_name_comes_before_a_similar_name(sheet, carbon):
+    def add_sheets(first):
+        first.title = "1"
+        for value, title in enumerate(["2", "Data", "Data ", "2024"], 41):
+            other = first.parent.create_sheet(title)
+            other["A1"], other["A2"] = "C", value
+
+    assert read_table(as_xlsx([["C"], [40]], add_sheets), sheet=sheet)["C"].item() == carbon
+
+
 def test_formulas_are_reported_or_refused_when_never_calculated():
     file = as_xlsx([["C", "HHV"], [45, 18], [50, "=0.4*A3"], ["Mean", "=AVERAGE(B2:B3)"]])
     with pytest.raises(TableError, match="Cell B3.*formula.*columns={'HHV': None}"):

@@ -67,9 +67,13 @@ def _worksheets(book: CalamineWorkbook) -> dict[str, bool]:
 
 
 def _find_sheet(book: CalamineWorkbook, wanted: str | int) -> str:
+    """Find a sheet by its position or exact name, or else by its name in any case and spacing."""
     names = list(_worksheets(book))
     for position, name in enumerate(names):
-        if wanted == position or str(wanted).strip().lower() == name.strip().lower():
+        if wanted in (position, name):
+            return name
+    for name in names:
+        if str(wanted).strip().lower() == name.strip().lower():
             return name
     raise TableError(f"There is no sheet {wanted!r}. Pass sheet= one of {names}.")
 
