@@ -9,7 +9,7 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import KFold, cross_val_predict
 
 from ... import fuel
-from ...studies.hydrochar import BaggedSVR
+from ...models import BaggedSVR
 from ...validation import rerun
 from ..answers import compare, require, trials
 

@@ -76,7 +76,8 @@ def chance_of_a_lead(answer: Callable[..., Any]) -> None:
 def _predictions(features: Array, hhv: Array, fold: Array) -> Array:
     """Predict the rows of each fold with a linear model that is fitted to the other folds."""
     design, predicted = np.column_stack([np.ones(len(hhv)), features]), np.zeros(len(hhv))
-    for held_out in fold == np.unique(fold)[:, None]:
+    for number in np.unique(fold):
+        held_out = fold == number
         weights = np.linalg.lstsq(design[~held_out], hhv[~held_out])[0]
         predicted[held_out] = design[held_out] @ weights
     return predicted

@@ -61,11 +61,11 @@ def two_runs(answer: Callable[..., Any]) -> None:
     cases += [(rng.uniform(2, 9), rng.uniform(0, 2), rng.uniform(0.5, 8)) for rng in trials()]
     for rise, epsilon, limit in cases:
         peak = rise - 2 * epsilon
+        too_low = "A multiplier cannot be negative. What if a horizontal tube contains both runs?"
+        out_of_range = too_low if peak < 0 else "A dual coefficient cannot exceed C."
         mistakes = {
             "Both runs have a multiplier, so the term with ε appears twice.": rise - epsilon,
-            "A multiplier cannot be negative. What if a horizontal tube contains both runs?"
-            if peak < 0
-            else "A dual coefficient cannot exceed C.": peak,
+            out_of_range: peak,
         }
         hint = "Write D in terms of the one unknown, and find its maximum within the allowed range."
         compare(answer(rise, epsilon, limit), np.clip(peak, 0, limit), hint, mistakes)

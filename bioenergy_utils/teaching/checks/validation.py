@@ -85,10 +85,8 @@ def _ridge_rmses(X: Array, y: Array, alpha: float, train: Array, test: Array) ->
     """Give the RMSE of ridge regression for each pair of training and test row numbers."""
     errors = []
     for fitted, scored in zip(train, test, strict=True):
-        centre, mean = X[fitted].mean(axis=0), y[fitted].mean()
-        Z = X[fitted] - centre
-        weights = np.linalg.solve(Z.T @ Z + alpha * np.eye(X.shape[1]), Z.T @ y[fitted])
-        errors.append(metrics.rmse(y[scored], mean + (X[scored] - centre) @ weights))
+        model = Ridge(alpha).fit(X[fitted], y[fitted])
+        errors.append(metrics.rmse(y[scored], model.predict(X[scored])))
     return np.array(errors)
 
 

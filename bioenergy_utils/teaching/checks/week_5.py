@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from ... import metrics
 from ..._checks import Array
@@ -62,9 +63,7 @@ def _simple_models() -> dict[str, Any]:
 
 
 def _validation_rmse(model: Any, X: Array, y: Array, folds: Array) -> float:
-    predicted = np.zeros(len(y))
-    for held_out in folds == np.unique(folds)[:, None]:
-        predicted[held_out] = model.fit(X[~held_out], y[~held_out]).predict(X[held_out])
+    predicted = cross_val_predict(model, X, y, groups=folds, cv=LeaveOneGroupOut())
     return float(metrics.rmse(y, predicted))
 
 
@@ -76,7 +75,7 @@ def _cost_of_a_good_point(data: _Runs, point: Any) -> float:
     require(inside.all(), "The point is outside the box. Give the logarithms of C and of γ.")
     X, y, folds = _arrays(data.development)
     grid = [_settings(each) for each in product(*np.linspace(_BOX[:, 0], _BOX[:, 1], 5).T)]
-    masks = folds == np.unique(folds)[:, None]
+    masks = [folds == fold for fold in np.unique(folds)]
     found = DualSVR().predict_candidates(grid, [(X[~rows], y[~rows], X[rows]) for rows in masks])
     lowest = metrics.rmse(np.hstack([y[rows] for rows in masks]), np.hstack(found)).min()
     cost = _validation_rmse(_svr(point), X, y, folds)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
 from ... import metrics
 from ..._checks import Array
@@ -72,9 +73,8 @@ def _make_data(rng: np.random.Generator) -> _Study:
 
 
 def _held_out_rmse(runs: pd.DataFrame, target: str) -> float:
-    surface, y = ResponseSurface(), runs[target].to_numpy()
-    coded, masks = _coded(runs), np.eye(len(runs), dtype=bool)
-    predicted = [surface.fit(coded[~row], y[~row]).predict(coded[row])[0] for row in masks]
+    y = runs[target].to_numpy()
+    predicted = cross_val_predict(ResponseSurface(), _coded(runs), y, cv=LeaveOneOut())
     return float(metrics.rmse(y, predicted))
 
 
