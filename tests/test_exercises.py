@@ -34,6 +34,11 @@ def test_a_check_says_what_is_wrong_and_never_stops_the_run(answer, said, capsys
     assert f"{int(said == 'done')} of 4 done" in printed
 
 
+def test_a_misspelt_exercise_is_named_with_the_right_names():
+    with pytest.raises(ValueError, match="one of 'equation_13', .* not 'equation13'"):
+        Exercises("biodiesel").check("equation13", metrics.uncentred_r2)
+
+
 @pytest.mark.parametrize(
     ("answer", "options", "said"),
     [

@@ -12,9 +12,11 @@ import numpy as np
 from IPython import get_ipython
 from numpy.typing import ArrayLike
 
+from .._checks import check_choice
 from .answers import Attempt, Unanswered, WrongAnswer, compare, require
 from .exercise_cells import ExerciseCells
 
+# The manual of release 0.1.0 tells authors to import `compare` and `require` from here.
 __all__ = ["Exercises", "WrongAnswer", "compare", "expect", "judge", "require"]
 
 DONE, WRONG, BROKEN, OPEN = "done", "not right yet", "raises an error", "not answered yet"
@@ -47,7 +49,9 @@ def judge(check: Callable[..., None], *answers: Any) -> tuple[str, str]:
         outcome, hint = BROKEN, _describe(error)
     else:
         return DONE, ""
-    return outcome, hint + (f"\n  The check called {attempt.last_call}" * bool(attempt.last_call))
+    if attempt.last_call:
+        hint += f"\n  The check called {attempt.last_call}"
+    return outcome, hint
 
 
 class Exercises:
@@ -92,16 +96,16 @@ class Exercises:
 
     def check(self, name: str, *answers: Any) -> None:
         """Say whether the `answers` to exercise `name` are right. A wrong one never stops a run."""
-        # A module imports the check of an exercise that has moved, for learners' older copies.
-        check = self.checks.get(name) or getattr(self._module, name)
-        self._outcomes[name], hint = judge(check, *answers)
+        check_choice("The exercise's name", name, self.checks)
+        self._outcomes[name], hint = judge(self.checks[name], *answers)
         print(f"{self._line(name)}. {hint}".strip())
 
     def summary(self) -> None:
         """List which exercises are done."""
         not_run = self.checks.keys() - self._outcomes.keys()
         print(f"{list(self.status.values()).count(DONE)} of {len(self.checks)} done")
-        print(*(self._line(name) + " *" * (name in not_run) for name in self.checks), sep="\n")
+        for name in self.checks:
+            print(self._line(name) + (" *" if name in not_run else ""))
         if not_run:
             print(_NOT_RUN)
 
@@ -116,8 +120,7 @@ class Exercises:
     def _line(self, name: str) -> str:
         outcome = self._outcomes.get(name, OPEN)
         mark = {DONE: "✓", OPEN: "○"}.get(outcome, "✗")
-        number = f" {list(self.checks).index(name) + 1}" if name in self.checks else ""
-        return f"{mark} Exercise{number} ({name}): {outcome}"
+        return f"{mark} Exercise {list(self.checks).index(name) + 1} ({name}): {outcome}"
 
 
 def expect(name: str, value: ArrayLike, near: ArrayLike = True, tolerance: float = 0.0) -> None:
