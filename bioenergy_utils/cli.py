@@ -35,6 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True)
 
     copy = commands.add_parser("copy", help="copy the notebooks, never over an existing file")
+    copy.set_defaults(run=_run_copy)
     copy.add_argument("folder", type=Path, metavar="DIR")
     audience = copy.add_mutually_exclusive_group()
     for option, name, words in [
@@ -49,12 +50,14 @@ def _parser() -> argparse.ArgumentParser:
         help="copy the notebooks, then open JupyterLab there",
         epilog="Other options go to JupyterLab. Write them after DIR, as in --no-browser.",
     )
+    lab.set_defaults(run=_run_lab)
     lab.add_argument("folder", type=Path, metavar="DIR", nargs="?")
     # Declared, or the value in `--port 8890` would be taken for DIR.
     lab.add_argument("--port", help="JupyterLab's port")
     lab.add_argument("--ip", help="JupyterLab's address")
 
     update = commands.add_parser("update", help="get newer lessons, and keep all your work")
+    update.set_defaults(run=_run_update)
     update.add_argument("folder", type=Path, metavar="DIR", nargs="?")
 
     mark = commands.add_parser(
@@ -63,12 +66,14 @@ def _parser() -> argparse.ArgumentParser:
         epilog="This runs the students' code with your permissions. Use a container, a virtual "
         "machine or an account that holds nothing private. See docs/marking.md.",
     )
+    mark.set_defaults(run=_run_mark)
     mark.add_argument("folder", type=Path, metavar="DIR")
     mark.add_argument("--out", type=Path, metavar="FILE", default=Path("marks.csv"))
     mark.add_argument("--timeout", type=_positive, default=30, help="seconds for a student's cell")
     mark.add_argument("--jobs", type=_positive, help="how many notebooks run at once")
 
-    commands.add_parser("fetch", help="download the measured tables for the field tests")
+    fetch = commands.add_parser("fetch", help="download the measured tables for the field tests")
+    fetch.set_defaults(run=_run_fetch)
     return parser
 
 
@@ -156,15 +161,6 @@ def _run_fetch(_args: argparse.Namespace) -> None:
     print(*paths.values(), sep="\n")
 
 
-_COMMANDS = {
-    "copy": _run_copy,
-    "lab": _run_lab,
-    "update": _run_update,
-    "mark": _run_mark,
-    "fetch": _run_fetch,
-}
-
-
 def main(argv: Sequence[str] | None = None) -> None:
     """Run the command line, on `argv` or else on the process's arguments."""
     parser = _parser()
@@ -173,6 +169,6 @@ def main(argv: Sequence[str] | None = None) -> None:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     args.extra = extra
     try:
-        _COMMANDS[args.command](args)
+        args.run(args)
     except (OSError, ValueError) as error:
         sys.exit(f"bioenergy: {error}")

@@ -52,9 +52,8 @@ def _with_public_links(text: str, folder: str, public: Repository | None) -> str
         if public is None:
             return link["words"]
         file = posixpath.normpath(posixpath.join(folder, link["file"]))
-        return (
-            f"[{link['words']}]({(public.colab if file.endswith('.ipynb') else public.page)(file)})"
-        )
+        address = public.colab(file) if file.endswith(".ipynb") else public.page(file)
+        return f"[{link['words']}]({address})"
 
     return re.sub(r"\[(?P<words>[^][]+)\]\((?P<file>[\w./-]+\.(?:ipynb|md|csv))\)", replace, text)
 

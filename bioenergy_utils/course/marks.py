@@ -110,7 +110,7 @@ def _feedback(mark: Mark) -> str:
     problems = [f"<p><b>Problem:</b> {escape(problem)}</p>" for problem in mark.problems]
     exercises = [
         f"<p><b>Exercise {number} ({name}): {escape(outcome)}.</b></p>"
-        + f"<pre>{escape(hint)}</pre>" * bool(hint)
+        + (f"<pre>{escape(hint)}</pre>" if hint else "")
         for number, (name, (outcome, hint)) in enumerate(mark.outcomes.items(), start=1)
     ]
     rest = "<h3>Your writing and figures</h3><p>Your teacher marks these.</p>" + _own_work(mark)

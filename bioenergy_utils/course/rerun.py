@@ -58,7 +58,10 @@ def _redirect_checks(code: str) -> str:
 
 
 def _steps(hand_in: HandIn) -> list[Step]:
-    """List the student's cells, between the marker's own first and last steps."""
+    """List the student's cells, between the marker's own first and last steps.
+
+    In the kernel, ``_course`` is the `Marker` of ``teaching/marker.py``.
+    """
     student = hand_in.student if hand_in.is_assignment else None
     start = (
         f"from bioenergy_utils.teaching.marker import start\nstart({hand_in.lesson!r}, {student!r})"

@@ -72,4 +72,5 @@ def draw_surface(
         ax.set(xlabel=LABELS[shown[0]], ylabel=LABELS[shown[1]])
         star = [point[factor] for factor in shown]
     ax.plot(*star, "*", color=COLOURS.red, mec="w", ms=16, clip_on=False, zorder=5)
-    ax.set_title(f"{name}: {best:.1f} %" + "\nThis yield is above 100 %" * (best > 100))
+    warning = "\nThis yield is above 100 %" if best > 100 else ""
+    ax.set_title(f"{name}: {best:.1f} %{warning}")

@@ -51,7 +51,7 @@ class ExerciseCells:
             for name, value in before.items()
             if self._variables.get(name) is not value and not name.startswith("_")
         } - self._learners_own
-        if taken := sorted(changed and changed & self._needed_by_lesson):
+        if changed and (taken := sorted(changed & self._needed_by_lesson)):
             self._variables.update({name: before[name] for name in taken})
             print(
                 f"Note: the lesson also uses {', '.join(taken)}. Your values counted in this cell, "

@@ -11,6 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter, LogLocator
 from numpy.typing import ArrayLike
 
+from .._checks import Array
+
 
 class Palette(NamedTuple):
     """Okabe and Ito's colour-blind-safe colours, in the order that plots take them."""
@@ -125,6 +127,14 @@ def figure(
     return fig, lay_out(fig, panels, size, data_label(data), **options)
 
 
+def mark_beyond(ax: Axes, x: Array, y: Array, limits: tuple[float, float], colour: Any) -> None:
+    """Draw a triangle on the edge of the axes for each `y` that lies beyond the `limits`."""
+    low, high = limits
+    for edge, beyond, marker in [(low, y < low, "v"), (high, y > high, "^")]:
+        if beyond.any():
+            ax.plot(x[beyond], np.full(beyond.sum(), edge), marker, color=colour, clip_on=False)
+
+
 def parity(
     ax: Axes,
     measured: ArrayLike,
@@ -159,10 +169,7 @@ def parity(
     if limits is None:
         low, high = min(ax.dataLim.min), max(ax.dataLim.max)
         limits = (low - 0.05 * (high - low), high + 0.05 * (high - low))
-    for edge, beyond, marker in [(limits[0], y < limits[0], "v"), (limits[1], y > limits[1], "^")]:
-        if beyond.any():
-            edges = np.full(beyond.sum(), edge)
-            ax.plot(x[beyond], edges, marker, color=points.get_color(), clip_on=False)
+    mark_beyond(ax, x, y, limits, points.get_color())
     ax.set(xlim=limits, ylim=limits, aspect="equal")
     ax.set(xlabel=f"Observed {quantity}", ylabel=f"Predicted {quantity}")
 

@@ -6,18 +6,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullFormatter
 
 from .._checks import Array
-from .figures import COLOURS, draw_grid
+from .figures import COLOURS, draw_grid, mark_beyond
 
 
-def draw_pairs(
-    ax: Axes,
-    values: pd.DataFrame,
-    quantity: str,
-    top: float,
-    labels: tuple[str, str] = ("training", "test"),
-) -> None:
-    """Draw two bars for each row of `values`. A bar that passes `top` ends in a triangle."""
-    places = np.arange(len(values))
+def draw_pairs(ax: Axes, values: pd.DataFrame, quantity: str, top: float) -> None:
+    """Draw each row's training and test value as bars. One that passes `top` ends in a triangle."""
+    places, labels = np.arange(len(values)), ["training", "test"]
     for side, (label, column) in enumerate(zip(labels, values.to_numpy().T, strict=True)):
         x = places + 0.36 * side - 0.18
         ax.vlines(x, 0, np.minimum(column, top), color=COLOURS[side], linewidth=17, label=label)
@@ -74,10 +68,7 @@ def draw_radar(ax: Axes, scores: pd.DataFrame) -> None:
 def draw_curve(ax: Axes, x: Array, y: Array, limits: tuple[float, float]) -> None:
     """Draw a prediction along one input. Triangles mark where it leaves the `limits`."""
     ax.plot(x, y, color=COLOURS.red, linewidth=2)
-    for edge, beyond, marker in [(limits[0], y < limits[0], "v"), (limits[1], y > limits[1], "^")]:
-        if beyond.any():
-            edges = np.full(beyond.sum(), edge)
-            ax.plot(x[beyond], edges, marker, color=COLOURS.red, clip_on=False)
+    mark_beyond(ax, x, y, limits, COLOURS.red)
     ax.set_ylim(limits)
 
 

@@ -116,4 +116,5 @@ def draw_front(ax: Axes, front: pd.DataFrame, goal: str | Goal, colour: str, lab
     ax.plot(marked[across], marked[up], "kx", ms=5, mew=0.8, zorder=6)
 
 
+# Learners' copies of the replication from release 0.1.0 import this name.
 FRONT_AXES = {name: front_axes(name) for name in GOALS}

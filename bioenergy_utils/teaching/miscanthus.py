@@ -11,23 +11,21 @@ from ..studies.miscanthus_printed import Biplot
 from .figures import COLOURS, draw_grid
 
 
+def _name_points(ax: Axes, places: pd.DataFrame, reach: float) -> None:
+    for row, point in enumerate(places.to_numpy()):
+        near = np.flatnonzero(np.linalg.norm(places - point, axis=1) < 0.03 * reach)
+        if row == near[0]:  # groups in one spot share a label
+            label = ", ".join(places.index[near].str.removeprefix("MxG"))
+            ax.annotate(label, point, (4, 3), textcoords="offset points", size=8, parse_math=False)
+
+
 def draw_biplot(ax: Axes, biplot: Biplot, *, named: bool = True) -> None:
     """Draw the rows as points, with their names if `named`, and the variables as arrows."""
     places, arrows, shares = biplot
     reach = np.linalg.norm(places, axis=1).max()
     ax.plot(places[0], places[1], "o", alpha=0.6)
-    for row in range(len(places) * named):
-        near = np.flatnonzero(np.linalg.norm(places - places.iloc[row], axis=1) < 0.03 * reach)
-        if row == near[0]:  # groups in one spot share a label
-            label = ", ".join(places.index[near].str.removeprefix("MxG"))
-            ax.annotate(
-                label,
-                places.iloc[row],
-                (4, 3),
-                textcoords="offset points",
-                size=8,
-                parse_math=False,
-            )
+    if named:
+        _name_points(ax, places, reach)
     tips = 0.9 * reach * arrows
     for row, tip in enumerate(tips.to_numpy()):
         ax.arrow(0, 0, *tip, color=COLOURS.red, head_width=0.015 * reach, lw=0.7, alpha=0.6)

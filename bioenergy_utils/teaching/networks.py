@@ -26,7 +26,8 @@ def draw_wiring(ax: Axes, cascade: bool = False) -> None:
     cascade : bool
         Add the direct connection from the input to the output.
     """
-    for start, end, weight in _WIRES + [("x", "ŷ", "u")] * cascade:
+    wires = [*_WIRES, ("x", "ŷ", "u")] if cascade else _WIRES
+    for start, end, weight in wires:
         (x0, y0), (x1, y1) = _PLACES[start], _PLACES[end]
         colour = COLOURS.red if weight == "u" else COLOURS.black
         arrow = {"arrowstyle": "->", "shrinkA": 18, "shrinkB": 18, "color": colour}

@@ -64,14 +64,20 @@ class Form:
                 folded("Predict planned runs", self.prediction.widget),
                 folded("Find the best conditions and the next runs", self._planning_box),
                 _title("5. Export"),
-                *[row(self.folder, self.export), self.exported],
+                row(self.folder, self.export),
+                self.exported,
             ]
         )
         steps = [
-            *[_title("1. Choose a file"), self.file.widget],
-            *[_title("2. Choose the target, and check each column's role"), self.setup.widget],
-            *[_title("3. Compare the models"), row(self.models, self.run, self.progress)],
-            *[self.status, self._results_box, self._after_run],
+            _title("1. Choose a file"),
+            self.file.widget,
+            _title("2. Choose the target, and check each column's role"),
+            self.setup.widget,
+            _title("3. Compare the models"),
+            row(self.models, self.run, self.progress),
+            self.status,
+            self._results_box,
+            self._after_run,
         ]
         frame = {"max_width": "940px", "border": "1px solid #999", "padding": "0 12px 12px"}
         self.widget = widgets.VBox(steps, layout=frame)

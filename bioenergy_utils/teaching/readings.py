@@ -67,7 +67,7 @@ def explore_readings(ledger: Ledger, numbers: Mapping[str, str]) -> Explorer:
 
     height = 1.7 + 0.42 * max(3, *map(len, shown.values()))
     uses_rows = any(e.kind not in _ON_PRINTED_NUMBERS for each in shown.values() for e in each)
-    data = f"The paper's printed numbers{f'; {ledger.data}' * uses_rows}"
+    data = "The paper's printed numbers" + (f"; {ledger.data}" if uses_rows else "")
     alt = "Our value of the chosen number under each reading, beside the value that is printed."
     return explore(size=(9, height), data=data, alt=alt, **controls)(reproduce_a_number)
 
@@ -123,15 +123,18 @@ def _draw(
             heights = row - 0.4 * counts / max(counts.max(), 1)
             ax.stairs(heights, edges, baseline=row, fill=True, color=colour, alpha=0.35)
             ax.plot(values[split - 1], row, "o", color=COLOURS.black, ms=5)
-        name = evidence.label if repeated[evidence.label] == 1 else ""
-        name = name or ", ".join(filter(None, [evidence.label, evidence.how])) or "our value"
+        name = evidence.label
+        if not name or repeated[name] > 1:
+            name = ", ".join(filter(None, [name, evidence.how])) or "our value"
         style: dict[str, Any] = {"size": 8.5, "va": "top", "transform": ax.get_yaxis_transform()}
         style["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
         style["weight"] = "bold" if evidence is chosen else "normal"
         ax.text(0.005, row + 0.13, shorten(name, 85, placeholder=" …"), **style)
         ax.text(0.995, row + 0.13, _verdict(claim, evidence, rounding), ha="right", **style)
 
-    label = f"{claim.what}. Printed: {claim.printed} (red)" + "; logarithmic scale" * bool(is_log)
+    label = f"{claim.what}. Printed: {claim.printed} (red)" + (
+        "; logarithmic scale" if is_log else ""
+    )
     ax.set(xlim=limits, ylim=(max(len(readings), 3) - 0.4, -0.55), yticks=[])
     ax.set_xlabel(shorten(label, 115, placeholder=" …"))
     if is_log:

@@ -32,20 +32,17 @@ def show_contradictions(table: str | pd.DataFrame, r2: str = "unstated") -> None
         summary = "No check is possible, because no two of these scores constrain each other."
     elif failed.empty:
         summary += " These scores can all be true, but that does not prove that they are."
-    items = [
-        (
-            f"{', '.join(filter(None, [row.model, row.rows, row.score]))}.",
-            row.arithmetic
-            + f" This is a contradiction only {row.condition}." * bool(row.condition),
-        )
-        for row in failed.itertuples()
-    ]
+    items = []
+    for row in failed.itertuples():
+        place = ", ".join(filter(None, [row.model, row.rows, row.score]))
+        condition = f" This is a contradiction only {row.condition}." if row.condition else ""
+        items.append((f"{place}.", row.arithmetic + condition))
     wanted = [
         text
         for names, text in _WOULD_HELP.items()
         if not columns.issuperset(names) and ("min" not in names or "MAPE" in columns)
     ]
-    advice = f"More checks are possible if the paper gives: {'; '.join(wanted)}." * bool(wanted)
+    advice = f"More checks are possible if the paper gives: {'; '.join(wanted)}." if wanted else ""
     listed = "".join(f"<li><b>{escape(head)}</b> {escape(text)}</li>" for head, text in items)
     html = f"<p><b>{summary}</b></p><ol>{listed}</ol><p>{advice}</p>"
     plain = "\n".join(filter(None, [summary, *map(" ".join, items), advice]))

@@ -9,10 +9,10 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from pandas.api.types import is_numeric_dtype
 
 from ...datasets import NOT_APPLICABLE
-from ...own_data import Comparison, importance, partial_dependence
-from ...own_data.screening import with_unit
+from ...own_data import Comparison, importance, partial_dependence, with_unit
 from ..figures import COLOURS, lay_out, parity
 
 _MOST_BARS, _MOST_PANELS, _MOST_LABELS_IN_A_PANEL = 12, 6, 6
@@ -91,7 +91,7 @@ def draw_dependence(
 ) -> None:
     """Draw a table from `own_data.partial_dependence`, with ticks where there are data."""
     name, task = curves.index.name, comparison.task
-    if pd.api.types.is_numeric_dtype(curves.index):
+    if is_numeric_dtype(curves.index):
         x, style = curves.index.to_numpy(), "-"
         seen = np.unique(task.X[name].dropna())
         ax.plot(seen, 0 * seen + 0.02, "k|", transform=ax.get_xaxis_transform())
@@ -115,7 +115,7 @@ def draw_surface(ax: Axes, comparison: Comparison, means: pd.DataFrame) -> None:
     task, places, runs = comparison.task, [], []
     for axis, values in [(ax.xaxis, means.index), (ax.yaxis, means.columns)]:
         seen = task.X[values.name]
-        if pd.api.types.is_numeric_dtype(values):
+        if is_numeric_dtype(values):
             places.append(values.to_numpy())
             runs.append(seen.to_numpy())
         else:
@@ -150,18 +150,19 @@ def draw_front(ax: Axes, front: pd.DataFrame, first: str, second: str) -> None:
 def surface_figure(comparison: Comparison, first: str, second: str) -> Figure:
     """Draw the partial dependence on two inputs, with room for every category's label."""
     means = partial_dependence(comparison, first, second)
-    across, up = (len(v) * (not pd.api.types.is_numeric_dtype(v)) for v in means.axes)
-    size = (9 if across > 20 else 7, max(4, 0.17 * up + 1) + 1.5 * bool(across))
-    draw_surface(lay_out(figure := Figure(), 1, size, comparison.task.label), comparison, means)
+    x_labels, y_labels = (0 if is_numeric_dtype(axis) else len(axis) for axis in means.axes)
+    width = 9 if x_labels > 20 else 7
+    height = max(4, 0.17 * y_labels + 1) + (1.5 if x_labels else 0)
+    figure = Figure()
+    draw_surface(lay_out(figure, 1, (width, height), comparison.task.label), comparison, means)
     return figure
 
 
 def front_figure(comparisons: Sequence[Comparison], front: pd.DataFrame) -> Figure:
     """Draw the Pareto front of the first two targets."""
     first, second = (each.task for each in comparisons[:2])
-    draw_front(
-        lay_out(figure := Figure(), 1, None, first.label), front, first.y.name, second.y.name
-    )
+    figure = Figure()
+    draw_front(lay_out(figure, 1, None, first.label), front, first.y.name, second.y.name)
     return figure
 
 
@@ -178,7 +179,7 @@ def result_figures(comparison: Comparison) -> dict[str, Figure]:
     crowded = [name for name in names if labels.get(name, 0) > _MOST_LABELS_IN_A_PANEL]
     if names := [name for name in names if name not in crowded]:
         figure = figures["partial_dependence"] = Figure()
-        panels = (1 + (len(names) > 3), min(len(names), 3))
+        panels = (2 if len(names) > 3 else 1, min(len(names), 3))
         axes = lay_out(figure, panels, None, task.label, sharey=True, squeeze=False)
         for ax, name in zip(axes.flat, names, strict=False):
             draw_dependence(ax, comparison, partial_dependence(comparison, name))
@@ -198,7 +199,7 @@ def result_figures(comparison: Comparison) -> dict[str, Figure]:
 def by_target(figures: Sequence[dict[str, Figure]]) -> dict[str, Figure]:
     """Join each target's figures, named so that `own_data.export` saves them in its folder."""
     return {
-        f"target-{number}/" * (len(figures) > 1) + name: figure
+        (f"target-{number}/{name}" if len(figures) > 1 else name): figure
         for number, named in enumerate(figures, 1)
         for name, figure in named.items()
     }

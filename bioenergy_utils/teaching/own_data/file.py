@@ -32,6 +32,7 @@ from .words import WordsPanel
 SAMPLE = NOTEBOOKS / "sample_runs.csv"
 _LEAVE_OUT, _LABELS = "(leave it out)", "(labels, not numbers)"
 _BY_NAME = "Open a file by its name, or reopen an export"
+_OPTIONS_PAGE, _MAPPING_PAGE, _BY_NAME_PAGE = range(3)  # of the accordion
 _LIMIT = (
     f"A CSV, TSV or xlsx file of up to {LARGEST_UPLOAD_MB} MB. If it is larger, or if nothing "
     "happens, open it by its name."
@@ -85,7 +86,8 @@ class FilePanel:
         reopen: Callable[[str], None],
     ) -> None:
         self.started, self.changed = started, changed
-        self.name, self.content, self._quiet = "", b"", False
+        self.name, self.content = "", b""
+        self._quiet = False  # True while the panel, and not the user, sets the options
         self.renamed: dict[str, str | None] = {}
         self.upload = upload_button("Upload", self.load, self._refuse, button_style="primary")
         self.sample, self.open = button("Use the sample"), button("Open")
@@ -121,10 +123,12 @@ class FilePanel:
 
     def forget(self) -> None:
         """Give up the file, with its options and all that was made from it."""
-        self.name, self.content, self.renamed, self._quiet = "", b"", {}, True
-        self.sheet.options, self.basis.value, self.ranges.value = [], None, None
-        self.other.value, self.report.value, self.heading.options = "", "", []
-        self.more.selected_index, self._quiet = None, False
+        # With no name, `read` does nothing while the options are reset.
+        self.name, self.content, self.renamed = "", b"", {}
+        self.sheet.options = self.heading.options = []
+        self.basis.value = self.ranges.value = None
+        self.other.value = self.report.value = ""
+        self.more.selected_index = None
         self.words.clear()
         self.started()
 
@@ -191,12 +195,12 @@ class FilePanel:
                 f"answer, or choose '{_LABELS}' for that column under 'Map columns'."
             )
             self.report.value = alert(f"{self.name} could not be read.", why)
-            self.more.selected_index = 1
+            self.more.selected_index = _MAPPING_PAGE
         else:
             self.report.value = alert(f"{self.name} could not be read.", error)
             if "=" in str(error):
                 self.report.value += paragraph("Give the option below, under 'Reading options'.")
-                self.more.selected_index = 0
+                self.more.selected_index = _OPTIONS_PAGE
         if isinstance(error, TableError) and "sheet=" in str(error):
             self._offer_sheets()
         with suppress(Exception):  # the message above already says what is wrong with the file
@@ -209,7 +213,8 @@ class FilePanel:
         self.heading.value = chosen if chosen in headings else next(iter(headings), None)
 
     def _offer_sheets(self) -> None:
-        if self.content.startswith(b"PK") and not self.sheet.options:
+        is_workbook = self.content.startswith(b"PK")  # the first bytes of any .xlsx file
+        if is_workbook and not self.sheet.options:
             with pd.ExcelFile(io.BytesIO(self.content), engine="openpyxl") as book:
                 self._quiet = True
                 self.sheet.options = [("", None), *((name, name) for name in book.sheet_names)]
@@ -218,7 +223,7 @@ class FilePanel:
     def _refuse(self, why: str) -> None:
         self.forget()
         self.report.value = alert(why, "Put it beside this notebook, and type its name below.")
-        self.more.selected_index = 2
+        self.more.selected_index = _BY_NAME_PAGE
 
     def _open_by_name(self, _event: object) -> None:
         with reporting(self.report, "No file was opened, and nothing below has changed."):

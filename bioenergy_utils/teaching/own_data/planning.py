@@ -55,7 +55,7 @@ class PlanningPanel:
         self.constraints = {name: (number_box(), number_box()) for name in targets}
         self.first = field(widgets.Dropdown, "Optimise", options=targets)
         self.second = field(widgets.Dropdown, "Pareto front against", options=targets)
-        self.second.value = targets[:2][-1]
+        self.second.value = targets[1] if len(targets) > 1 else targets[0]
         self.count = field(widgets.Dropdown, "Number of next runs", options=range(1, 13), value=3)
         self.buttons = {name: button(name) for name in _MEANINGS}
         self.reports = {name: widgets.HTML() for name in _MEANINGS}
@@ -72,8 +72,15 @@ class PlanningPanel:
         ]
         self.widget = widgets.VBox(
             [
-                *[self.search.widget, note(advice), *aims, self.first, self.second, self.count],
-                *[row(*self.buttons.values()), *self.reports.values(), self.picture],
+                self.search.widget,
+                note(advice),
+                *aims,
+                self.first,
+                self.second,
+                self.count,
+                row(*self.buttons.values()),
+                *self.reports.values(),
+                self.picture,
             ]
         )
         ends = [box for pair in self.constraints.values() for box in pair]

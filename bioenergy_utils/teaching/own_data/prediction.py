@@ -45,7 +45,10 @@ class PredictionPanel:
                 note(
                     "Or type the rows here, or paste them from a spreadsheet with their headings."
                 ),
-                *[self.typed, self.options, row(self.predict, self.clear), self.report],
+                self.typed,
+                self.options,
+                row(self.predict, self.clear),
+                self.report,
             ]
         )
         self.typed.observe(self._edited, "value")

@@ -53,7 +53,7 @@ class ResultsPanel:
         inputs = list(dict.fromkeys([*task.inputs("condition"), *task.X]))
         self.first = field(widgets.Dropdown, "First input", options=inputs)
         self.second = field(widgets.Dropdown, "Second input", options=inputs)
-        self.second.value = inputs[:2][-1]
+        self.second.value = inputs[1] if len(inputs) > 1 else inputs[0]
         self.draw, self.surface, self.problem = button("Draw"), widgets.VBox(), widgets.HTML()
         self.draw.on_click(self._draw)
         self.methods = widgets.HTML()

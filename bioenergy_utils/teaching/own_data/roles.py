@@ -51,7 +51,8 @@ class RolesPanel:
     """
 
     def __init__(self, changed: Callable[[], None]) -> None:
-        self.changed, self._quiet, self.table = changed, False, pd.DataFrame()
+        self.changed, self.table = changed, pd.DataFrame()
+        self._quiet = False  # True while the panel, and not the user, sets the menus
         self.answers: dict[str, str] = {}
         self.menus: dict[str, Any] = {}
         self._reasons: dict[str, Any] = {}

@@ -62,8 +62,11 @@ class TaskPanel:
     """
 
     def __init__(self, words: WordsPanel, changed: Callable[[list[Task]], None]) -> None:
-        self.words, self.changed, self._quiet = words, changed, False
+        self.words, self.changed = words, changed
+        self._quiet = False  # True while the panel, and not the user, sets a control
         self.table: Any = None
+        self._stray: dict[str, list[str]] = {}  # the words among each column's numbers
+        self._numbers: list[str] = []  # the columns that can be a target
         self._target_heading, self._is_question_chosen = "", False
         self.target, self.roles = field(widgets.Dropdown, "Target"), RolesPanel(self.define)
         questions = [(words, key) for key, words in own_data.QUESTIONS.items()]

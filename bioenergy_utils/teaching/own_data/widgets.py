@@ -33,10 +33,10 @@ def button(label: str, kind: Any = widgets.Button, **traits: Any) -> Any:
     return kind(description=label, layout={"width": "max-content"}, **traits)
 
 
-def tick_box(label: str, value: bool = False) -> Any:
+def tick_box(label: str) -> Any:
     """Make a tick box as wide as its label."""
     layout = {"width": "auto", "margin": "2px 12px 2px 2px"}
-    return widgets.Checkbox(value, description=label, indent=False, layout=layout)
+    return widgets.Checkbox(description=label, indent=False, layout=layout)
 
 
 def paragraph(text: str) -> str:
