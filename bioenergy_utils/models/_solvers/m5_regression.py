@@ -12,6 +12,7 @@ is one more elimination. Each step is made for all the nodes at once.
 """
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from ..._checks import Array
 from .m5_growth import Splits
@@ -42,19 +43,18 @@ def node_models(X: Array, y: Array, splits: Splits) -> tuple[Array, Array, Array
 def _moments(table: Array, splits: Splits, forks: Array) -> tuple[Array, Array, Array]:
     """Return each node's means, its scatter matrix, and the inputs tested at or below it."""
     n, width = splits.n_rows, table.shape[1]
-    (leaves,) = (splits.left < 0).nonzero()
-    by_leaf, starts = splits.leaf_of_row.argsort(), n[leaves].cumsum() - n[leaves]
-    rows = table[by_leaf]
+    # A product with this matrix adds up the rows of each leaf.
+    rows = np.arange(len(table) + 1)
+    in_leaf = csc_array((np.ones(len(table)), splits.leaf_of_row, rows), (len(n), len(table)))
 
     totals = np.zeros((len(n), 2 * width - 1))  # each column's sum, then each input's tests
-    totals[leaves, :width] = np.add.reduceat(rows, starts)
+    totals[:, :width] = in_leaf @ table
     totals[forks, width + splits.feature[forks]] = 1
     _add_children(totals, splits)
     mean, tested = totals[:, :width] / n[:, None], totals[:, width:] > 0
 
-    scatter = np.empty((len(n), width, width))
-    rows -= mean[splits.leaf_of_row[by_leaf]]
-    scatter[leaves] = np.add.reduceat(_outer(rows, rows), starts)
+    centred = table - mean[splits.leaf_of_row]
+    scatter = (in_leaf @ _outer(centred, centred).reshape(len(table), -1)).reshape(-1, width, width)
     gap = mean[2::2] - mean[1::2]  # Left children have odd numbers, in the order of their parents.
     scatter[forks] = _outer(gap, gap * (n[1::2] * n[2::2] / n[forks])[:, None])
     _add_children(scatter, splits)
