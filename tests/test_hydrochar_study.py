@@ -47,6 +47,12 @@ def test_a_candidate_does_not_depend_on_the_others():
             assert (np.abs(predicted - exact) < 0.1 * y.std(axis=0)).all()
 
 
+def test_a_bad_candidate_does_not_end_a_search():
+    [found] = BaggedSVR().predict_candidates([{"C": -1}, {"C": 1}], [(X[:40], Y[:40], X[40:45])])
+    assert np.isnan(found[0]).all()
+    assert np.isfinite(found[1]).all()
+
+
 def test_one_target_gives_a_flat_array():
     together = BaggedSVR().fit(X[:60], Y[:60]).predict(X)
     np.testing.assert_allclose(BaggedSVR().fit(X[:60], Y[:60, 2]).predict(X), together[:, 2])

@@ -1,6 +1,8 @@
 """Bagged support vector regression, for several targets at once."""
 
+import copy
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -76,7 +78,7 @@ class BaggedSVR(Regressor):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit an SVR to each target in each bag."""
-        _fit_together([self], *self._training_data(X, y), tol=1e-5)
+        _fit_together([self._check_parameters()], *self._training_data(X, y), tol=1e-5)
         return self
 
     def predict(self, X: ArrayLike) -> Array:
@@ -87,25 +89,37 @@ class BaggedSVR(Regressor):
         self, candidates: Sequence[dict[str, Any]], folds: Sequence[tuple[Array, Array, Array]]
     ) -> list[Array]:
         """Predict for `SwarmSearchCV`, as `DualSVR` does, solving just closely enough to rank."""
-        models = [BaggedSVR(**self.get_params() | candidate) for candidate in candidates]
-        predictions = []
+        models = {}
+        for index, candidate in enumerate(candidates):
+            model = copy.copy(self).set_params(**candidate)
+            with suppress(ValueError):  # A candidate that cannot be fitted keeps its row of NaN.
+                models[index] = model._check_parameters()
+        results = []
         for X, y, tests in folds:
-            _fit_together(models, X, y, tol=1e-2)
-            predictions.append(np.array([model._predict(tests) for model in models]))
-        return predictions
+            _fit_together(list(models.values()), X, y, tol=1e-2)
+            results.append(np.full((len(candidates), len(tests), *y.shape[1:]), np.nan))
+            for index, model in models.items():
+                results[-1][index] = model._predict(tests)
+        return results
+
+    def _check_parameters(self) -> Self:
+        check_number("C", self.C, 0, strict=True)
+        check_number("epsilon", self.epsilon, 0)
+        check_number("gamma", self.gamma, 0, strict=True)
+        check_count("bags", self.bags)
+        return self
 
     def _pose(self, inputs: Array, targets: Array) -> Iterator[_Part]:
         """Draw the bags, and state the dual of each target in each bag."""
-        C = check_number("C", self.C, 0, strict=True)
-        epsilon = check_number("epsilon", self.epsilon, 0)
         check_size("BaggedSVR", len(inputs), MAX_ROWS, "rows")
-        self._kernel = Kernel("rbf", check_number("gamma", self.gamma, 0, strict=True), 1, 0.0)
+        C, epsilon = float(self.C), float(self.epsilon)
+        self._kernel = Kernel("rbf", float(self.gamma), 1, 0.0)
         self.x_scaling_ = Scaling.standard(inputs).ignoring_constants(inputs)
         self.y_scaling_, self.support_vectors_ = Scaling.standard(targets), inputs.copy()
         self._rows, count = self.x_scaling_.apply(inputs), len(inputs)
         columns = self.y_scaling_.apply(targets).reshape(count, -1).T
         rng = check_seed("random_state", self.random_state)
-        self.samples_ = rng.integers(count, size=(check_count("bags", self.bags), count))
+        self.samples_ = rng.integers(count, size=(self.bags, count))
 
         gram = self._kernel(self._rows, self._rows)
         self.dual_coef_, self.intercept_ = np.zeros(columns.T.shape), np.zeros(len(columns))

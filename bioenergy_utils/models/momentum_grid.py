@@ -11,7 +11,6 @@ from sklearn.metrics import r2_score
 from sklearn.model_selection import ParameterGrid
 
 from .._checks import Array
-from ._network_loss import Problem
 from ._solvers.network_momentum import Momentum
 from ._solvers.network_runs import train
 from ._wiring import with_bias
@@ -87,15 +86,13 @@ def _train_side_by_side(
     network: NeuralNetwork, points: pd.DataFrame, X: Array, y: Array, X_test: Array
 ) -> Array:
     """Train `network` at each point's rate and momentum. Return a row of predictions for each."""
-    # One step of negligible size leaves the network with its starting weights and its scalings.
-    start = clone(network).set_params(max_iter=1, learning_rate=1e-300).fit(X, y)
-    inputs, tests = (with_bias(start.x_scaling_.apply(rows)) for rows in (X, X_test))
-    problem = Problem(start._wiring, inputs, start.y_scaling_.apply(y))
+    problem, _, start = network._pose(X, y, X_val=None, y_val=None)
     # Each network is one row of weights, and has its own row of the rates and of the momenta.
-    weights = np.tile(start._weights, (len(points), 1))
+    weights = np.tile(start, (len(points), 1))
     rate, momentum = (points[[name]].to_numpy() for name in ("learning_rate", "momentum"))
     trainer = Momentum(problem, weights, alpha=0, rate=rate, momentum=momentum)
     max_iter = network.max_iter or Momentum.default_max_iter
     with np.errstate(all="ignore"):  # a network that diverges keeps the best weights that it had
         runs, _ = train(trainer, validation=None, max_iter=max_iter, patience=None)
-    return start.y_scaling_.undo(problem.wiring.predict(runs.weights, tests))
+    tests = with_bias(network.x_scaling_.apply(X_test))
+    return network.y_scaling_.undo(problem.wiring.predict(runs.weights, tests))

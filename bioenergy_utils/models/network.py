@@ -172,35 +172,17 @@ class NeuralNetwork(Regressor):
         self
             The fitted network.
         """
-        self._check_parameters()
-        rows, target = self._training_data(X, y)
-        wiring = self._make_wiring(rows.shape[1])
-        self._check_sizes(wiring, len(rows))
-        rng = check_seed("random_state", self.random_state)
-        rows, target, held_out = self._hold_out(rows, target, X_val, y_val, rng)
-        self.x_scaling_, self.y_scaling_ = Scaling.standard(rows), self._target_scaling(target)
-
-        def scaled(X: Array, y: Array) -> Problem:
-            return Problem(wiring, with_bias(self.x_scaling_.apply(X)), self.y_scaling_.apply(y))
-
-        problem, validation = scaled(rows, target), scaled(*held_out) if held_out else None
-        replicates = Replicates.find(rows, target)
-        problem = problem._replace(
-            rows_per_setting=replicates.rows_per_setting,
-            pure_error=float(np.sum((problem.target - replicates.means(problem.target)) ** 2)),
-        )
-        starts = wiring.random_weights(self.n_restarts, rng)
-        # A constant column says nothing, so no random weight may act on it if it later varies.
-        wiring.split(starts).hidden[:, :, 1:][:, :, ~varies(rows)] = 0
+        problem, validation, starts = self._pose(X, y, X_val, y_val)
+        wiring = problem.wiring
         with threads_for(wiring.n_weights):
             runs, self.best_restart_, curves = self._train(problem, validation, starts)
 
         best = self.best_restart_
         self._set_weights(wiring, runs.weights)
         self.n_iter_, self.diverged_ = int(runs.n_iter[best]), bool(runs.diverged[best])
-        self.alpha_ = float(runs.decay[best] * len(rows))
+        self.alpha_ = float(runs.decay[best] * len(problem.target))
         self.loss_curve_ = curves[: self.n_iter_ + 1, 0]
-        self.validation_curve_ = curves[: self.n_iter_ + 1, 1] if held_out else None
+        self.validation_curve_ = None if validation is None else curves[: self.n_iter_ + 1, 1]
         self.restart_scores_ = pd.DataFrame(
             {
                 "train_rmse": np.sqrt(2 * runs.error) * self.y_scaling_.spread,
@@ -337,6 +319,32 @@ class NeuralNetwork(Regressor):
         activations = wiring.n_hidden * wiring.n_steps * n_rows
         check_size(solver, activations, _MAX_NUMBERS, "hidden activations (units x rows)")
         check_size("One fit", size * self.n_restarts, _MAX_NUMBERS, "weights x restarts")
+
+    def _pose(
+        self, X: ArrayLike, y: ArrayLike, X_val: ArrayLike | None, y_val: ArrayLike | None
+    ) -> tuple[Problem, Problem | None, Array]:
+        """Scale the training rows and the validation rows, and draw each restart's weights."""
+        self._check_parameters()
+        rows, target = self._training_data(X, y)
+        wiring = self._make_wiring(rows.shape[1])
+        self._check_sizes(wiring, len(rows))
+        rng = check_seed("random_state", self.random_state)
+        rows, target, held_out = self._hold_out(rows, target, X_val, y_val, rng)
+        self.x_scaling_, self.y_scaling_ = Scaling.standard(rows), self._target_scaling(target)
+
+        def scaled(X: Array, y: Array) -> Problem:
+            return Problem(wiring, with_bias(self.x_scaling_.apply(X)), self.y_scaling_.apply(y))
+
+        problem, validation = scaled(rows, target), scaled(*held_out) if held_out else None
+        replicates = Replicates.find(rows, target)
+        problem = problem._replace(
+            rows_per_setting=replicates.rows_per_setting,
+            pure_error=float(np.sum((problem.target - replicates.means(problem.target)) ** 2)),
+        )
+        starts = wiring.random_weights(self.n_restarts, rng)
+        # A constant column says nothing, so no random weight may act on it if it later varies.
+        wiring.split(starts).hidden[:, :, 1:][:, :, ~varies(rows)] = 0
+        return problem, validation, starts
 
     def _hold_out(
         self,
