@@ -13,7 +13,7 @@ from bioenergy_utils import own_data
 from bioenergy_utils.own_data import rounds
 from bioenergy_utils.own_data.candidates import choose_models
 from bioenergy_utils.own_data.fitting import choose_weights
-from bioenergy_utils.own_data.tuning import tune_all
+from bioenergy_utils.own_data.tuning import InnerFolds, tune_all
 
 MODELS = ["Mean", "Linear", "Response surface", "M5 tree", "LS-SVR"]
 
@@ -85,6 +85,40 @@ def test_several_processes_give_the_same_result(task, monkeypatch):
     parallel = run()
     pd.testing.assert_frame_equal(parallel.held_out, serial.held_out)
     assert parallel.predictor.weights == pytest.approx(serial.predictor.weights)
+
+
+def test_a_users_model_stays_in_this_process_on_a_small_table(monkeypatch):
+    seen = []
+
+    class Mine(LinearRegression):
+        def fit(self, X, y):
+            seen.append(len(X))
+            return super().fit(X, y)
+
+    monkeypatch.setattr(rounds, "_MODELS_FOR_PROCESSES", 1)
+    monkeypatch.setattr(rounds, "cpu_count", lambda: 2)
+    own_data.compare(task_of(*make_friedman1(40, 5, random_state=0)), ["Mean"], extra=[Mine()])
+    assert max(seen) == 40
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "folds"), [(2999, 2999, 3), (3000, 299, 3), (3000, 300, 1)]
+)
+def test_one_inner_fold_needs_many_rows_and_many_groups(rows, settings, folds):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(settings, 2))[np.arange(rows) % settings]
+    task = task_of(X, X[:, 0] + rng.normal(size=rows))
+    inner, y = InnerFolds(task, task.encode(task.X), np.arange(rows)), task.y.to_numpy()
+    assert len(inner.folds) == folds
+    by_hand = np.concatenate([y[test] - np.delete(y, test).mean() for _, test in inner.folds])
+    error = inner.errors(choose_models(task, ["Mean"])["Mean"], [{}])
+    assert error == pytest.approx([np.mean(by_hand**2)])
+
+
+def test_a_model_that_was_not_kept_is_fitted_again_when_it_is_used(task, comparison):
+    test, model = task.folds[0][1], comparison.fits["Response surface"][0].model
+    predicted = model.predict(task.encode(task.X).to_numpy()[test])
+    np.testing.assert_allclose(predicted, comparison.held_out["Response surface"].iloc[test])
 
 
 def test_importance_on_a_sample_matches_the_formula():

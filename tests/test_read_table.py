@@ -3,6 +3,8 @@
 import csv
 import datetime
 import io
+import json
+import pickle
 
 import numpy as np
 import openpyxl
@@ -300,3 +302,13 @@ def test_sub_headings(text, expected):
 
 def test_a_first_sample_with_no_numbers_is_not_a_units_row():
     assert read("sample,state,C\nAR,wet,-\nb,dry,45")["sample"].tolist() == ["AR", "b"]
+
+
+def test_the_notes_survive_a_copy_and_belong_to_it_alone():
+    table = read("Sample,Carbon (wt%),HHV (kJ/kg)\nstraw,45.2,18100\npine,50.1,20150\n")
+    original, part = json.loads(json.dumps(table.attrs)), table.iloc[:1].copy()
+    assert original["notes"]
+    assert part.attrs == pickle.loads(pickle.dumps(table)).attrs == original
+    part.attrs["notes"].append("mine")
+    part.attrs["headings"].clear()
+    assert table.attrs == original

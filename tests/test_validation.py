@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -98,3 +100,15 @@ def test_groups_are_resampled_whole():
         times = np.bincount(rows, minlength=43)
         assert pd.Series(times).groupby(GROUPS).nunique().eq(1).all()
         assert pd.Series(times).groupby(GROUPS).first().sum() == len(set(GROUPS))
+
+
+def test_parallel_calls_keep_their_order_and_pass_on_an_error():
+    def divide(a, b):
+        return a / b, os.getpid()
+
+    cases = [(k, 4) for k in range(20)]
+    values, processes = zip(*validation.in_parallel(divide, cases, n_jobs=2), strict=True)
+    assert values == tuple(k / 4 for k in range(20))
+    assert os.getpid() not in processes
+    with pytest.raises(ZeroDivisionError):
+        list(validation.in_parallel(divide, [(1, 1), (1, 0)], n_jobs=2))

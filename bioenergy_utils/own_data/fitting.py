@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.impute import SimpleImputer
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from .._checks import Array
 from .._groups import fit_with_groups
@@ -19,13 +20,14 @@ from .candidates import Family
 from .task import Task
 
 _MOST_AVERAGED = 3
+_thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small fit
 
 
 @contextmanager
 def small_fits() -> Iterator[None]:
     """Use one thread, which is quickest here. A fit that stops early is judged by its error."""
     with (
-        threadpool_limits(1),
+        _thread_pools().limit(limits=1),
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
     ):
         yield

@@ -1,7 +1,7 @@
 """The work of a comparison: a round for each outer fold, and a final round on all the rows.
 
 First every round is tuned. Then each model of each round is fitted, and predicts the held-out rows.
-The steps are independent of one another, so on a large table several processes share them.
+The steps are independent of one another, so in a long comparison processes share them.
 """
 
 import copy
@@ -14,12 +14,13 @@ from joblib import cpu_count
 
 from .._checks import Array
 from .._parallel import in_parallel
-from .candidates import GAUSSIAN_PROCESS, Family
+from .candidates import GAUSSIAN_PROCESS, Family, built_in
 from .fitting import Tuned, small_fits
 from .task import Task
 from .tuning import tune_all
 
-_VALUES_FOR_PROCESSES = 10_000  # with fewer, starting the processes takes longer than it saves
+# With fewer values and fewer models, starting the processes takes longer than it saves.
+_VALUES_FOR_PROCESSES, _MODELS_FOR_PROCESSES = 10_000, 10
 _MOST_PROCESSES = 3  # each needs up to 1 GB of memory
 
 
@@ -51,7 +52,7 @@ def run_rounds(
 ) -> list[Round]:
     """Tune, fit and test each round's models. The final round is the longest, so it is first."""
     encoded = task.encode(task.X)
-    processes = min(cpu_count(), _MOST_PROCESSES) if encoded.size > _VALUES_FOR_PROCESSES else 1
+    processes = min(cpu_count(), _MOST_PROCESSES) if _needs_processes(field, task, encoded) else 1
     splits = [(np.arange(len(task.y)), np.arange(0)), *task.folds]
     tuning_share = 0.45 if task.is_large else 0.9  # roughly, of the whole time
 
@@ -77,6 +78,13 @@ def run_rounds(
                 done.spread[:] = spread
         progress(1 - (1 - tuning_share) * (1 - number / len(steps)))
     return rounds
+
+
+def _needs_processes(field: Mapping[str, Family], task: Task, encoded: pd.DataFrame) -> bool:
+    if encoded.size > _VALUES_FOR_PROCESSES:
+        return True
+    # A user's own model stays in this process, where its warnings and its latest code are seen.
+    return len(field) >= _MODELS_FOR_PROCESSES and field.keys() <= built_in(task).keys()
 
 
 @small_fits()

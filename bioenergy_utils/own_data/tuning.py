@@ -18,7 +18,9 @@ from .folds import make_folds
 from .task import Task
 
 INNER_FOLDS = 3
-SAMPLE_ROWS, GROUPS_FOR_ONE_FOLD = 500, 300
+# With so many training rows and groups, one of the inner folds holds out enough to rank the models.
+ROWS_FOR_ONE_FOLD, GROUPS_FOR_ONE_FOLD = 3000, 300
+SAMPLE_ROWS = 500
 # How many models go on from the sample to all the rows, and with how many of their settings.
 KEPT_MODELS, KEPT_SETTINGS = 4, 2
 FAR_BEHIND = 1.2  # times the lowest RMSE, which leaves under a quarter of the best model's weight
@@ -27,13 +29,10 @@ Grid = Sequence[dict[str, Any]]
 
 
 class InnerFolds:
-    """Folds within `rows`, of the same kind as the outer ones.
-
-    With `is_quick`, each trains on a sample. One fold is then enough, if it holds out many groups.
-    """
+    """Folds within `rows`, of the same kind as the outer ones. Each trains on at most `most`."""
 
     def __init__(
-        self, task: Task, encoded: pd.DataFrame, rows: Array, is_quick: bool = False
+        self, task: Task, encoded: pd.DataFrame, rows: Array, most: int | None = None
     ) -> None:
         self.X, self.y = encoded.to_numpy()[rows], task.y.to_numpy()[rows]
         self.groups = task.groups[rows]
@@ -42,9 +41,9 @@ class InnerFolds:
         units = next((units for units in kinds if np.ptp(units)), rows)
         rng = np.random.default_rng(0)
         self.folds = []
-        one_is_enough = is_quick and len(np.unique(units)) >= GROUPS_FOR_ONE_FOLD
+        one_is_enough = len(rows) >= ROWS_FOR_ONE_FOLD and len(set(units)) >= GROUPS_FOR_ONE_FOLD
         for train, test in make_folds(units, INNER_FOLDS)[: 1 if one_is_enough else None]:
-            used = np.sort(rng.permutation(train)[:SAMPLE_ROWS]) if is_quick else train
+            used = np.sort(rng.permutation(train)[:most])
             self.folds.append((Training(task, encoded, rows[used]), test))
 
     def errors(self, family: Family, grid: Grid) -> Array:
@@ -103,7 +102,7 @@ def _errors_on_sample(
     field: Mapping[str, Family], task: Task, encoded: pd.DataFrame, rows: Array
 ) -> dict[str, Array]:
     """Try each model's whole grid on inner folds that train on a sample of `rows`."""
-    sample, errors = InnerFolds(task, encoded, rows, is_quick=True), {}
+    sample, errors = InnerFolds(task, encoded, rows, SAMPLE_ROWS), {}
     for name, family in field.items():
         # A model that fails here is tried on all the rows, where it may succeed.
         with suppress(ValueError):
