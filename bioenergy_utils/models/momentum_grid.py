@@ -89,7 +89,7 @@ def _train_side_by_side(
     problem, _, start = network._pose(X, y, X_val=None, y_val=None)
     # Each network is one row of weights, and has its own row of the rates and of the momenta.
     weights = np.tile(start, (len(points), 1))
-    rate, momentum = (points[[name]].to_numpy() for name in ("learning_rate", "momentum"))
+    rate, momentum = (points[name].to_numpy()[:, None] for name in ("learning_rate", "momentum"))
     trainer = Momentum(problem, weights, alpha=0, rate=rate, momentum=momentum)
     max_iter = network.max_iter or Momentum.default_max_iter
     with np.errstate(all="ignore"):  # a network that diverges keeps the best weights that it had

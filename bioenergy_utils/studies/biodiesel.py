@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit
 from sklearn.base import clone
 
 from .._checks import Array, check_count
@@ -100,7 +99,7 @@ def elm_tries(
         scaled = scaler.fit(X[train]).transform(X)
         # As in `ELM`, a factor that is constant in the training rows has no effect.
         scaled = np.where(np.ptp(X[train], axis=0) > 0, scaled, scaled[train[0]])
-        hidden = expit(scaled @ weights + biases)
+        hidden = 0.5 + 0.5 * np.tanh((scaled @ weights + biases) / 2)  # the logistic function
         yield hidden @ _least_squares(hidden[:, train], Y[train])
 
 
