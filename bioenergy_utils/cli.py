@@ -146,7 +146,7 @@ def _run_mark(args: argparse.Namespace) -> None:
 
     print("This runs the students' code with your permissions.", flush=True)
     marks = mark_folder(args.folder, args.out, seconds=args.timeout, jobs=args.jobs)
-    print(f"Marked {len(marks)} files. {sum(bool(m.problems) for m in marks)} have a problem.")
+    print(f"Files marked: {len(marks)}. With a problem: {sum(bool(m.problems) for m in marks)}.")
     print(f"The marks are in {args.out}.")
     print(f"The feedback and the written answers are in {feedback_folder(args.out)}.")
 

@@ -108,9 +108,9 @@ class LedgerTable:
     def __repr__(self) -> str:
         return "\n".join(
             f"{claim.where}, {claim.what}: printed {claim.printed}"
-            + f", ours {claim.ours}" * bool(claim.ours)
+            + (f", ours {claim.ours}" if claim.ours else "")
             + f" -> {claim.verdict}{_caveats(claim)}"
-            + f" [{claim.note}]" * bool(claim.note)
+            + (f" [{claim.note}]" if claim.note else "")
             for claim in self.claims.itertuples()
         )
 
@@ -130,18 +130,18 @@ class LedgerTable:
             f"\n.ledger:has([value={code}]:checked) tbody tr:not(.{code}) {{ display: none; }}"
             for code in [*verdicts.values(), *findings.values()]
         )
-        menus = _menu("Verdict", verdicts) + _menu("Finding", by_title) * bool(findings)
+        menus = _menu("Verdict", verdicts) + (_menu("Finding", by_title) if findings else "")
         # Jupyter removes the style, and with it the filters, from a notebook that was not run here.
         menus += '<p class="without-style">The menus work after you have run the notebook.</p>'
         return _page(f'{menus}<div class="scrolls" tabindex="0">{table}</div>', hide)
 
     @staticmethod
     def _cells(claim: Any) -> list[str]:
-        against = claim.verdict in (INCONSISTENT, DIFFERS)
+        kindest = claim.kindest if claim.verdict in (INCONSISTENT, DIFFERS) else ""
         how = _small(
-            f"<b>The paper:</b> {escape(claim.paraphrase)}" * bool(claim.paraphrase),
+            f"<b>The paper:</b> {escape(claim.paraphrase)}" if claim.paraphrase else "",
             escape(claim.note) + _link(claim.anchor, "Go to the check"),
-            f"<b>Kindest reading:</b> {escape(claim.kindest)}" * bool(claim.kindest and against),
+            f"<b>Kindest reading:</b> {escape(kindest)}" if kindest else "",
         )
         texts = map(escape, [claim.where, claim.what, claim.printed, claim.ours])
         return [*texts, _badge(claim.verdict) + escape(_caveats(claim)), how]
@@ -161,8 +161,8 @@ class FindingsTable:
     def __repr__(self) -> str:
         return "\n".join(
             f"{row.title}: {row.verdict}"
-            + f" ({row.condition})" * bool(row.condition)
-            + f"; on independent rows: {row.outcome}" * bool(row.outcome)
+            + (f" ({row.condition})" if row.condition else "")
+            + (f"; on independent rows: {row.outcome}" if row.outcome else "")
             + f". {row.found} {row.effect}".rstrip()
             for row in self.findings.itertuples()
         )
@@ -179,7 +179,7 @@ class FindingsTable:
     @staticmethod
     def _cells(row: Any) -> list[str]:
         trials = [
-            escape(f"{part}: {trial.outcome}, " * (len(row.trials) > 1) + trial.note)
+            escape(f"{part}: {trial.outcome}, {trial.note}" if len(row.trials) > 1 else trial.note)
             + _link(trial.anchor, "Go to the test")
             for part, trial in row.trials.items()
         ]
@@ -187,6 +187,6 @@ class FindingsTable:
             f"<b>{escape(row.title)}.</b> {escape(row.paper)} {_small(escape(row.where))}",
             f"{escape(row.found)} <i>{escape(row.effect)}</i><br>"
             + _small(f"Data: {escape(row.data)}" + _link(row.anchor, "Go to the result")),
-            _badge(row.verdict) + escape(f" ({row.condition})" * bool(row.condition)),
+            _badge(row.verdict) + escape(f" ({row.condition})" if row.condition else ""),
             f"{_badge(row.outcome)}<br>{_small(*trials)}" if row.outcome else "",
         ]

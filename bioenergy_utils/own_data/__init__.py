@@ -9,7 +9,7 @@ from .planning import best_conditions, next_runs, pareto_front, predict_targets
 from .prediction import half_width, predict
 from .roles import ROLES, RoleQuestionError, suggest_roles
 from .screening import open_file, overview, read_new_rows, suspects, with_unit
-from .stored import load
+from .stored import load, stored_level
 from .task import FEW_FEEDSTOCKS, QUESTIONS, Task
 from .values import stray_words
 
@@ -27,6 +27,7 @@ __all__ = [
     "half_width",
     "importance",
     "load",
+    "stored_level",
     "methods_paragraph",
     "next_runs",
     "open_file",

@@ -135,7 +135,7 @@ def few_values(column: pd.Series, count: int = 3) -> str:
     """Write a column's first different values."""
     values = column.dropna().unique()
     shown = [f"{v:g}" if isinstance(v, float) else str(v)[:30] for v in values[:count]]
-    return ", ".join(shown + ["..."] * (len(values) > count))
+    return ", ".join([*shown, "..."] if len(values) > count else shown)
 
 
 def group_labels(column: pd.Series) -> pd.Series:

@@ -72,8 +72,7 @@ def load(folder: str | Path, *, extra: Models = None) -> Comparison | list[Compa
     Comparison
         For `predict` and the other functions. An export of several targets gives a list.
     """
-    place = find_file(folder)
-    place = place.parent if place.is_file() else place
+    place = _find_export(folder)
     try:
         settings = json.loads((place / "settings.json").read_bytes())
         stated = settings["format_version"]
@@ -98,6 +97,19 @@ def load(folder: str | Path, *, extra: Models = None) -> Comparison | list[Compa
             _comparison(task, record, extra) for task, record in zip(tasks, records, strict=True)
         ]
     return found if "targets" in settings else found[0]
+
+
+def stored_level(folder: str | Path) -> float:
+    """Return the level of the intervals in an export, so that `predict` can give the same ones."""
+    place = _find_export(folder)
+    place = place / "target-1" if (place / "target-1").is_dir() else place
+    return float(json.loads((place / "settings.json").read_bytes())["level"])
+
+
+def _find_export(folder: str | Path) -> Path:
+    """Find an export from the name of its folder, or of any file in it."""
+    place = find_file(folder)
+    return place.parent if place.is_file() else place
 
 
 def _task(record: Mapping[str, Any]) -> Task:

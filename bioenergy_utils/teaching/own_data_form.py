@@ -1,6 +1,5 @@
 """A form that takes a reader from an uploaded file to exported results, with no code to edit."""
 
-import json
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 import ipywidgets as widgets
 
 from .. import own_data
-from .._files import find_file
 from ..own_data import Comparison, Task
 from .controls import display_live
 from .own_data import as_html, by_target
@@ -98,7 +96,7 @@ class Form:
         report = self.file.report
         report.value = paragraph(f"Fitting the models of {folder} again…")
         with reporting(report, "No export was reopened, and nothing below has changed."):
-            found, level = own_data.load(folder), _stored_level(folder)
+            found, level = own_data.load(folder), own_data.stored_level(folder)
             comparisons = found if isinstance(found, list) else [found]
             self.file.forget()
             self.level.options, self.level.value = _levels(level), level
@@ -214,11 +212,3 @@ def _title(text: str) -> Any:
 
 def _levels(level: float) -> list[tuple[str, float]]:
     return [(f"{100 * each:g} %", each) for each in sorted(_LEVELS | {level})]
-
-
-def _stored_level(folder: str) -> float:
-    """Read the level of an export's intervals, so that they come back the same."""
-    place = find_file(folder)
-    place = place.parent if place.is_file() else place
-    place = place / "target-1" if (place / "target-1").is_dir() else place
-    return float(json.loads((place / "settings.json").read_bytes())["level"])

@@ -248,7 +248,8 @@ def _look_up(text: str, unit: str | None) -> Meaning | None:
                 return Meaning(name, unit, vague=vague)
     # One quantity spelled twice, as in "Fixed carbon (FC)".
     if twice := re.fullmatch(r"([^()]+)\(([^()]*\w[^()]*)\)[\s(),]*", text):
-        first, second = (_look_up(part + " char" * is_product, unit) for part in twice.groups())
+        product = " char" if is_product else ""
+        first, second = (_look_up(part + product, unit) for part in twice.groups())
         if first and second and first.name == second.name:
             return first
     return None
